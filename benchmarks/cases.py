@@ -31,16 +31,16 @@ class Data:
 
     x = cached_property(lambda self: self._draw(1))
     z = cached_property(lambda self: self._draw(2))
-    xz = cached_property(lambda self: np.column_stack([self.x, self.z]))
+    xz = cached_property(lambda self: np.c_[self._draw(1), self._draw(2)])
+    y = cached_property(lambda self: self._response())
 
-    @cached_property
-    def y(self) -> Array:
+    def _response(self) -> Array:
         noise = np.random.default_rng(3).normal(scale=0.3, size=self.n)
         return np.sin(2 * np.arctan(self.x)) + noise
 
     @cached_property
     def frame(self) -> pd.DataFrame:
-        y = self.y + np.tanh(self.z)
+        y = self._response() + np.tanh(self.z)
         return pd.DataFrame({"x": self.x, "z": self.z, "y": y}, copy=False)
 
 

@@ -14,9 +14,9 @@ from .inference.hypotheses import mode_test as mode_test
 from .inference.hypotheses import specification_test as specification_test
 from .inference.resampling import bootstrap as bootstrap
 from .models.additive import additive as additive
+from .models.partially_linear import partially_linear as partially_linear
 from .models.pursuit import projection_pursuit as projection_pursuit
-from .models.semiparametric import partially_linear as partially_linear
-from .models.semiparametric import single_index as single_index
+from .models.single_index import single_index as single_index
 from .regression.kernel import local_polynomial as local_polynomial
 from .regression.kernel import nadaraya_watson as nadaraya_watson
 from .regression.spacing import gasser_muller as gasser_muller

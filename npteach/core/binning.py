@@ -1,4 +1,4 @@
-"""Linear binning: share each observation between the two nearest nodes of a grid."""
+"""Binning, which swaps many rows for totals on a fine grid in one pass over them."""
 
 from collections.abc import Callable, Sequence
 
@@ -17,29 +17,65 @@ def chunks(length: int, size: int = CHUNK) -> list[slice]:
     return [slice(start, start + size) for start in range(0, length, size)]
 
 
+def sort_rows(x: Array, columns: Columns) -> tuple[Array, Columns]:
+    """x in increasing order, and the columns to match."""
+    if np.all(x[:-1] <= x[1:]):
+        return x, columns
+    if all(w is None for w in columns):
+        return np.sort(x), columns  # Several times faster than argsort.
+    return _select(x, columns, np.argsort(x))
+
+
+def _select(x: Array, columns: Columns, rows: Array | slice) -> tuple[Array, Columns]:
+    return x[rows], [w if w is None else w[rows] for w in columns]
+
+
+def cell_sums(
+    x: Array, columns: Columns, origin: float, step: float, size: int
+) -> Array:
+    """Σw and Σwu in each cell [j, j + 1) of u = (x − origin)/step, for each column."""
+    sums = np.zeros((2, len(columns), size))
+    for rows in chunks(len(x)):
+        u = x[rows] - origin
+        u *= 1 / step
+        cell = u.astype(np.intp)
+        for w, total, moment in zip(columns, *sums):
+            np.add.at(total, cell, 1.0 if w is None else w[rows])
+            np.add.at(moment, cell, u if w is None else u * w[rows])
+    return sums
+
+
+def cell_means(x: Array, columns: Columns, cells: int) -> tuple[Array, Array, float]:
+    """Pool the rows in equal cells across the range of x, which needs no sorting.
+
+    Returns each occupied cell's mean x, weighted by the first column; its total of
+    each column; and the cells' width.
+
+    >>> cell_means(np.array([0.0, 0.5, 4.0]), [None], cells=4)
+    (array([0.25, 4.  ]), array([[2., 1.]]), 1.0)
+    """
+    low = x.min()
+    width = float(x.max() - low) / cells or 1.0
+    sums = cell_sums(x, columns, low, width, cells + 1)
+    totals, moments = sums.compress(sums[0, 0] > 0, axis=2)
+    return low + width * (moments[0] / totals[0]), totals, width
+
+
 def linear_bins(
     x: Array, columns: Columns, origin: float, step: float, size: int
 ) -> Array:
-    """Bin each column of weights on the nodes origin + step·(0, …, size − 1).
+    """Share each weight between the two nearest nodes origin + step·(0, …, size − 1).
 
     Every x must lie on that grid's range, below its last node.
 
     >>> linear_bins(np.array([0.25, 1.0]), [None], origin=0, step=1, size=3)
     array([[0.75, 1.25, 0.  ]])
     """
-    total, moved = np.zeros((2, len(columns), size))
-    for rows in chunks(len(x)):
-        share = x[rows] - origin
-        share *= 1 / step
-        left = np.floor(share)
-        share -= left
-        node = left.astype(np.intp)
-        for j, w in enumerate(columns):
-            np.add.at(total[j], node, 1.0 if w is None else w[rows])
-            np.add.at(moved[j], node, share if w is None else share * w[rows])
-    total -= moved
-    total[:, 1:] += moved[:, :-1]
-    return total
+    bins, moved = cell_sums(x, columns, origin, step, size)
+    moved -= bins * np.arange(size)  # A row gives the share u − j to node j + 1.
+    bins -= moved
+    bins[:, 1:] += moved[:, :-1]
+    return bins
 
 
 class Lattice:
@@ -48,7 +84,7 @@ class Lattice:
     Nothing interacts across more than ``span`` nodes, so the line is divided into
     cells of that length. If the data's range needs too many, as with heavy tails,
     ``keep(counts)`` picks the cells worth binning. Those are laid end to end, with an
-    empty cell on each side, and ``left_out`` marks the data in the others.
+    empty cell on each side, and ``rest`` holds the x and columns of the other rows.
     """
 
     def __init__(
@@ -59,35 +95,32 @@ class Lattice:
         span: int,
         keep: Callable[[Array], Array],
     ) -> None:
-        self.span, self.width = span, span * step
-        self.origin, self.left_out = x.min(), None
+        self.span, self.width, self.origin = span, span * step, x.min()
+        self.rest = _select(x, columns, slice(0))
         extent = (x.max() - self.origin) / self.width
         if extent * span <= max(len(x) / 4, 2**16):
             self.cells = np.arange(-1.0, extent + 2)
             origin = self.origin - self.width
         else:
-            ordered = np.sort(x)
-            self.origin = ordered[len(x) // 2]  # An outlier would cost us digits.
-            cells, counts = np.unique(self._cell(ordered)[0], return_counts=True)
-            kept = cells[keep(counts)]
-            self.cells = np.unique(np.r_[kept - 1, kept, kept + 1, 0])
-            self.left_out = ~np.isin(self._cell(x)[0], kept)
-            columns = [w if w is None else w[~self.left_out] for w in columns]
-            x, origin, step = self._position(x[~self.left_out]), 0.0, 1.0
+            x, columns = sort_rows(x, columns)
+            self.origin = x[len(x) // 2]  # An outlier would cost us digits.
+            cell, through = self._cell(x)
+            starts = np.flatnonzero(np.r_[True, cell[1:] > cell[:-1]])
+            cell, counts = cell[starts], np.diff(starts, append=len(x))
+            kept = keep(counts)
+            self.cells = np.unique(np.r_[cell[kept] - 1, cell[kept], cell[kept] + 1, 0])
+            through += np.searchsorted(self.cells, cell).repeat(counts)
+            self.rest = _select(x, columns, np.repeat(~kept, counts))
+            x, columns = _select(through, columns, np.repeat(kept, counts))
+            origin, step = 0.0, 1 / span
         self.bins = linear_bins(x, columns, origin, step, len(self.cells) * span + 2)
 
     def _cell(self, t: Array) -> tuple[Array, Array]:
         """The cell that holds each t, and how far through it t lies."""
         position = (t - self.origin) / self.width
         cell = np.floor(position)
-        return cell, position - cell
-
-    def _position(self, t: Array) -> Array:
-        """Where each t falls, in nodes. A stretch that was cut out is one point."""
-        cell, through = self._cell(t)
-        rank = np.searchsorted(self.cells, cell)
-        present = self.cells.take(rank, mode="clip") == cell
-        return (rank + through * present) * self.span
+        position -= cell
+        return cell, position
 
     def convolve(self, taps: Array) -> Array:
         """At each node, Σ taps[span + j] × (the bin j nodes to its right)."""
@@ -97,11 +130,14 @@ class Lattice:
         return fft.irfft(product, length)[..., self.span : self.span + size]
 
     def read(self, values: Array, t: Array) -> Array:
-        """Interpolate values that are known at the nodes."""
+        """Interpolate values at the nodes. A stretch that was cut out is one point."""
         found = np.empty((*values.shape[:-1], len(t)))
         values = np.ascontiguousarray(values)  # Or each take would copy it.
         for rows in chunks(len(t)):
-            position = self._position(t[rows])
+            cell, through = self._cell(t[rows])
+            rank = np.searchsorted(self.cells, cell)
+            through *= self.cells.take(rank, mode="clip") == cell
+            position = (rank + through) * self.span
             node = position.astype(np.intp)
             left, right = values.take(node, axis=-1), values.take(node + 1, axis=-1)
             found[..., rows] = left + (position - node) * (right - left)

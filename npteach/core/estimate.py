@@ -1,30 +1,33 @@
 """What an estimator returns: an immutable curve that can be called and drawn."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .frozen import Frozen
-from .inputs import Array, as_numbers, whole
-from .plotting import labelled_axes, note_hidden
+from .inputs import Array, as_numbers, as_rows, whole
+from .plotting import Axes, labelled_axes, note
 from .search import Search
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 MAX_GRID = 10_000_000
 
 
-def at_points(function: Callable[[Array], Array], t: ArrayLike) -> Any:
-    """Apply a function of a flat array to a number, or to an array of any shape."""
-    points = as_numbers(t, "t", kept=False)
-    values = function(points.ravel()) if points.size else np.empty(0)
-    return values.reshape(points.shape) if points.ndim else float(values[0])
+def at_points(
+    function: Callable[[Array], Array], t: ArrayLike, names: Sequence[str] = ()
+) -> Any:
+    """Apply a function of a list of points to one point, or to an array of any shape.
+
+    A point is a number or, if there are ``names``, a value for each of them.
+    """
+    points = as_rows(t, [*names]) if names else as_numbers(t, "t", kept=False)
+    shape = points.shape[:-1] if names else points.shape
+    flat = points.reshape(-1, *points.shape[len(shape) :])
+    values = function(flat) if len(flat) else np.empty(0)
+    values = values.reshape(shape + values.shape[1:])
+    return values if values.ndim else float(values)
 
 
 def outer_deciles(x: Array) -> tuple[float, float]:
@@ -59,11 +62,10 @@ class Curve(Frozen):
     xlabel: str = "x"
     ylabel: str = "density"
     search: Search | None = None
-
-    _shown: ClassVar[tuple[str, ...]] = ()  # The attributes that repr reports.
+    names: Sequence[str] = ()  # Those of the columns, if x is a table.
 
     def __call__(self, t: ArrayLike) -> Any:
-        return at_points(self._evaluate, t)
+        return at_points(self._evaluate, t, self.names)
 
     def _evaluate(self, t: Array) -> Array:
         """The estimate at a flat array of checked points."""
@@ -83,7 +85,8 @@ class Curve(Frozen):
         ax = labelled_axes(ax, self.xlabel, self.ylabel)
         points, values = self._outline()
         ax.plot(points, values, **style)
-        note_hidden(ax, (self.x < points[0]) | (self.x > points[-1]), "value")
+        if hidden := np.count_nonzero((self.x < points[0]) | (self.x > points[-1])):
+            note(ax, f"{hidden:,} far value(s) not shown")
         return ax
 
     def _outline(self) -> tuple[Array, Array]:
@@ -91,11 +94,4 @@ class Curve(Frozen):
         return self.grid(1024)
 
     def __repr__(self) -> str:
-        shown = {"n": len(self.x)} | {name: getattr(self, name) for name in self._shown}
-        settings = ", ".join(
-            f"{name}={value:.4g}"
-            if isinstance(value, float)
-            else f"{name}={getattr(value, 'name', value)}"
-            for name, value in shown.items()
-        )
-        return f"<{type(self).__name__} of {self.xlabel}: {settings}>"
+        return self._line(f"of {self.xlabel}", n=len(self.x))

@@ -79,11 +79,11 @@ def _is_number(value: Any) -> bool:
     return numeric and not isinstance(value, _TIMES)
 
 
-def as_vector(values: ArrayLike, name: str) -> Array:
+def as_vector(values: ArrayLike, name: str, *, kept: bool = True) -> Array:
     """Return one variable's observations, as a non-empty one-dimensional array."""
     label = label_of(values, name)
     name = name if label == name else f"{name} (column {label!r})"
-    numbers = as_numbers(values, name)
+    numbers = as_numbers(values, name, kept=kept)
     if numbers.size == 0:
         raise ValueError(f"{name} is empty; it needs at least one value.")
     if numbers.shape[1:] not in [(), (1,)]:
@@ -128,6 +128,20 @@ def as_rows(points: ArrayLike, names: list[str], name: str = "t") -> Array:
             f"{rows.shape}."
         )
     return rows
+
+
+def as_bandwidths(bandwidth: Any, names: list[str]) -> Array:
+    """Return an h for each column, from one for all or one each. Labels match names."""
+    if isinstance(bandwidth, pd.Series):
+        bandwidth = as_rows(bandwidth.to_frame().T, names, "bandwidth")[0]
+    h = as_numbers(bandwidth, "bandwidth")
+    if h.shape not in [(), (len(names),)]:
+        raise ValueError(
+            f"bandwidth must be one number, or one for each of {names}, but has shape "
+            f"{h.shape}."
+        )
+    positive(h.min(), "bandwidth")
+    return h * np.ones(len(names))
 
 
 def as_weights(weights: ArrayLike, x: ArrayLike) -> Array:

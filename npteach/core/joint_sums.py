@@ -19,13 +19,18 @@ from scipy.spatial.distance import cdist
 
 from .binning import CHUNK, chunks
 from .inputs import ROUNDING, Array
-from .joint_kernels import Product
+from .joint_kernels import Product, Radial
 from .kernels import GAUSSIAN
-from .sums import MAX_TERMS, SMALL
+from .sums import SMALL, is_small
 
 NODES = 8  # Lattice nodes to a bandwidth. Each axis errs by under 3e-5 of the peak.
 MARGIN = 6  # Bandwidths of empty lattice on each side of the data.
 MAX_NODES = 2**22
+
+
+def is_tilted(H: Array) -> bool:
+    """Whether the matrix H has entries off its diagonal."""
+    return not np.array_equal(H, np.diag(np.diag(H)))
 
 
 class JointSum:
@@ -47,6 +52,7 @@ class JointSum:
         exact: bool = False,
     ) -> None:
         self.kernel, self.inverse, self.exact = kernel, np.linalg.inv(H), exact
+        self.separable = not (is_tilted(H) or isinstance(kernel, Radial))
         # Measuring from amid the data keeps the digits of values such as timestamps.
         self.centre = np.array([np.median(x[:: 1 + len(x) // 99]) for x in columns])
         self.z = self._standardise(columns)
@@ -61,8 +67,7 @@ class JointSum:
         return z
 
     def __call__(self, points: Array) -> Array:
-        n, reach = len(self.w), self.kernel.reach
-        small = n <= SMALL and n * len(points) <= MAX_TERMS
+        small, reach = is_small(len(self.w), len(points)), self.kernel.reach
         gaussian = self.kernel.base == GAUSSIAN
         stretch = None
         if self.kernel.base.name == "rectangular":  # Its edge forgives rounding error.
@@ -71,6 +76,19 @@ class JointSum:
         radius = np.full(len(points), np.inf if small and gaussian else 1.001 * reach)
         may_bin = gaussian and not (small or self.exact)
         return self._halve(self._standardise(points.T), radius, may_bin, stretch)
+
+    def on_grid(self, axes: list[Array]) -> Array:
+        """The sums where the axes' points cross."""
+        K, n, sizes = self.kernel.base, len(self.w), [len(t) for t in axes]
+        exactly = self.exact or n <= SMALL or K != GAUSSIAN
+        if len(axes) == 2 and self.separable and exactly and K.name != "rectangular":
+            # Σ w K(u)K(v) at every crossing is the product of two matrices.
+            sums, (s, t) = np.zeros(sizes), self._standardise(axes)[..., None]
+            for rows in chunks(n, 1 + CHUNK // sizes[0]):
+                sums += self.w[rows] * K(self.z[0, rows] - s) @ K(self.z[1, rows] - t).T
+            return sums
+        points = np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1)
+        return self(points.reshape(-1, len(axes))).reshape(sizes)
 
     def log(self, points: Array) -> Array:
         """The log of the sum. A Gaussian one stays finite however far out t is."""

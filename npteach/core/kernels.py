@@ -57,6 +57,20 @@ class Kernel:
         """Beyond this v, K(v)/K(0) is lost in rounding error."""
         return self.support if self.support < np.inf else 9.0
 
+    def hiding(self, step: float, h: Array | float) -> Array:
+        """The bandwidth near h at which rounding to this step does not show as a comb.
+
+        A bump needs a Gaussian h of half a step. A box needs a whole number of steps,
+        or it would hold now more and now fewer of the possible values as it slides.
+        An odd number keeps its ends off the data when it is centred on one of them.
+
+        >>> KERNELS["rectangular"].hiding(1, np.array([0.1, 1.2, 2.9]))
+        array([0.5, 1.5, 2.5])
+        """
+        if step and self.name == "rectangular":
+            return step * (np.floor(h / step) + 0.5)
+        return np.maximum(h, self.from_gaussian * step / 2)
+
     def __call__(self, v: ArrayLike) -> Array:
         raise NotImplementedError
 

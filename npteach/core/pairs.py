@@ -21,18 +21,17 @@ class PairSums:
     The sum needs only the distances between pairs and how common each is. For binned
     data that is the autocorrelation of the bins. Bandwidths within a factor of 8 of
     ``typical`` share one binning; others get their own when first asked for. The
-    weights p sum to 1, or are None if they are equal.
+    weights p sum to 1.
     """
 
-    def __init__(self, x: Array, p: Array | None, typical: float, exact: bool) -> None:
+    def __init__(self, x: Array, p: Array, typical: float, exact: bool) -> None:
         self.x, self.p, self.exact = x, p, exact
         self.smallest = typical / RANGE**0.5
         self._binned: dict[int, Array] = {}
-        self._p = np.broadcast_to(1 / len(x), x.shape) if p is None else p
         if len(x) <= FEW:
             i, j = np.triu_indices(len(x))
             distances = np.abs(x[j] - x[i])
-            shares = self._p[i] * self._p[j] * np.where(i == j, 1, 2)
+            shares = p[i] * p[j] * np.where(i == j, 1, 2)
             order = np.argsort(distances)
             self._distances, self._shares = distances[order], shares[order]
 
@@ -44,7 +43,7 @@ class PairSums:
             near = np.searchsorted(self._distances, REACH * h)
             return float(self._shares[:near] @ g(self._distances[:near] / h))
         if self.exact:
-            data = Windows(self.x, [self._p], GAUSSIAN)
+            data = Windows(self.x, [self.p], GAUSSIAN)
             p, blocks = data.w[0], data.blocks(data.x, 2 * h)
             return float(np.sum([p[i] @ g(2 * v) @ p[j] for i, j, v in blocks]))
         level = int(np.log(h / self.smallest) // np.log(RANGE))
@@ -60,13 +59,12 @@ class PairSums:
 
     def _autocorrelation(self, step: float) -> Array:
         lattice = Lattice(self.x, [self.p], step, RANGE * NODES * REACH, _fullest)
-        shares = lattice.autocorrelation() / (len(self.x) ** 2 if self.p is None else 1)
-        if lattice.left_out is not None:  # Those values still pair with themselves.
-            shares[0] += np.sum(self._p[lattice.left_out] ** 2)
+        shares, left_out = lattice.autocorrelation(), np.array(lattice.rest[1])
+        shares[0] += np.sum(left_out**2)  # Those rows still pair with themselves.
         return shares
 
 
 def _fullest(counts: Array) -> Array:
     """A cell's pairs go with the square of its count, so thin cells hardly matter."""
-    fullest = np.argsort(-counts, kind="stable")[:200]
-    return fullest[counts[fullest] >= 1e-3 * counts.max()]
+    place = np.argsort(np.argsort(-counts, kind="stable"))
+    return (place < 200) & (counts >= 1e-3 * counts.max())

@@ -1,20 +1,15 @@
 """The search: minimise a criterion over one positive smoothing parameter."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize_scalar
 
 from .frozen import Frozen
 from .inputs import Array
-from .plotting import labelled_axes
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from .plotting import Axes, labelled_axes
 
 
 @dataclass(frozen=True, eq=False)

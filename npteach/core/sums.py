@@ -8,7 +8,6 @@
   3e-5, of the peak. Data in thin tails are summed term by term.
 """
 
-from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -18,29 +17,24 @@ from scipy.special import logsumexp
 from .binning import Columns, Lattice, chunks
 from .inputs import Array
 from .kernels import Compact, Kernel
-from .windows import Windows
+from .windows import Windows, in_order, nearest_other
 
 SMALL = 2_000  # Samples up to this size get the formula itself …
 MAX_TERMS = 20_000_000  # … unless it would take more terms than this.
 NODES = 64
 
 
-def in_order(function: Callable[[Array], Array], t: Array) -> Array:
-    """Apply a function that needs increasing t, and undo the sorting afterwards."""
-    if np.all(t[:-1] <= t[1:]):
-        return function(t)
-    order = np.argsort(t)
-    values = function(t[order])
-    unsorted = np.empty_like(values)
-    unsorted[..., order] = values
-    return unsorted
+def is_small(rows: int, points: int, few: int = SMALL) -> bool:
+    """Whether a problem is always summed term by term."""
+    return rows <= few and rows * points <= MAX_TERMS
 
 
 class KernelSum:
     """Sums over the data x, for one kernel and bandwidth, at any flat array of t.
 
-    ``columns`` lists the weights to be summed, with None for ones. ``rough`` bins
-    whatever the kernel and the sample size, which is close enough for a search.
+    ``columns`` lists the weights to be summed, with None for ones. A search, which
+    sums many times, may lower the ``few`` rows that get the formula itself. Or it may
+    be ``rough``, and bin whatever the kernel and the number of rows.
 
     >>> from npteach import KERNELS
     >>> total = KernelSum(np.array([0.0, 1.0, 3.0]), KERNELS["triangular"], h=2.0)
@@ -56,8 +50,9 @@ class KernelSum:
         columns: Columns = (None,),
         exact: bool = False,
         rough: bool = False,
+        few: int = SMALL,
     ) -> None:
-        self.x, self.kernel, self.h = x, kernel, h
+        self.x, self.kernel, self.h, self.few = x, kernel, h, 0 if rough else few
         self.columns, self.exact, self.rough = columns, exact, rough
         self.nodes = NODES // 2 if rough and kernel.support == np.inf else NODES
 
@@ -67,20 +62,16 @@ class KernelSum:
 
     @cached_property
     def _binned(self) -> tuple[Lattice, Windows | None]:
-        """The binned data, and those in cells too thinly filled to be worth it."""
+        """The binned data, and any in cells too thinly filled to be worth it."""
         step, span = self.h / self.nodes, int(np.ceil(self.nodes * self.kernel.reach))
         least = 30 if self.rough else 200
         lattice = Lattice(self.x, self.columns, step, span, lambda n: n >= least)
-        if (rest := lattice.left_out) is None or not rest.any():
-            return lattice, None
-        columns = [w if w is None else w[rest] for w in self.columns]
-        return lattice, Windows(self.x[rest], columns, self.kernel)
+        x, columns = lattice.rest
+        return lattice, Windows(x, columns, self.kernel) if len(x) else None
 
     def is_direct(self, t: Array) -> bool:
         """Whether the sums at these points are taken term by term."""
-        n = len(self.x)
-        small = n <= SMALL and n * len(t) <= MAX_TERMS
-        return self.exact or (small and not self.rough)
+        return self.exact or is_small(len(self.x), len(t), self.few)
 
     def is_binned(self, t: Array) -> bool:
         """Whether the sums at these points are approximate."""
@@ -155,11 +146,10 @@ class KernelSum:
         """The log sum at each sorted observation, without that observation's term."""
         x, own = self.windows.x, self.windows.w[0] * self.kernel(0.0)
         sums = self(x) - own
-        faint = sums < 0.05 * own  # Here the subtraction has lost too many digits.
+        faint = sums < own  # Here the subtraction magnifies any error in the sum.
         logs = np.log(sums, where=~faint, out=np.empty(len(x)))
         if faint.any():
-            gaps = np.diff(x, prepend=-np.inf, append=np.inf)
-            nearest = np.minimum(gaps[:-1], gaps[1:])[faint]
+            nearest = nearest_other(x)[faint]
             logs[faint] = self._log_terms(x[faint], np.flatnonzero(faint), nearest)
         return logs
 

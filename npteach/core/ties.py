@@ -1,13 +1,11 @@
-"""Tied and rounded values."""
-
-from typing import Any
+"""Runs of sorted values that are tied, or so close that they may be pooled."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .binning import CHUNK
+from .binning import chunks
 from .inputs import ROUNDING, Array
-from .kernels import Kernel
+from .sums import SMALL
 
 
 def run_starts(x: Array) -> NDArray[np.intp]:
@@ -16,44 +14,47 @@ def run_starts(x: Array) -> NDArray[np.intp]:
     >>> run_starts(np.array([0.3, 0.1 + 0.2, 1.0]))
     array([0, 2])
     """
-    return np.flatnonzero(_is_new(x))
-
-
-def _is_new(x: Array) -> NDArray[np.bool_]:
     new = np.ones(len(x), dtype=bool)
-    for start in range(1, len(x), CHUNK):
-        here = x[start - 1 : start + CHUNK]
-        new[start : start + CHUNK] = np.diff(here) > ROUNDING * np.abs(here[1:])
-    return new
+    for rows in chunks(len(x) - 1):
+        below, above = x[:-1][rows], x[1:][rows]
+        new[1:][rows] = above - below > ROUNDING * np.abs(above)
+    return np.flatnonzero(new)
 
 
-def rounding_step(x: Array) -> float:
-    """The step to which sorted x was rounded, or 0 if under a tenth of it is tied.
+def cell_starts(x: Array, width: float, least: int = 0) -> NDArray[np.intp]:
+    """Where each cell of this width begins in sorted x.
 
-    It is the median gap between neighbouring values, each gap counted as often as
-    its rarer end occurs. A stray unrounded value or a thin tail does not move it.
+    Further cuts keep any cell to 1/``least`` of the range, and of the rows.
     """
-    new = _is_new(x)
-    if not 1 < np.count_nonzero(new) <= 0.9 * len(x):
-        return 0.0
-    starts = np.flatnonzero(new)
-    counts = np.diff(starts, append=len(x))
-    weights = np.minimum(counts[:-1], counts[1:])
-    gaps = np.diff(x[starts])
-    return float(np.quantile(gaps, 0.5, weights=weights, method="inverted_cdf"))
+    if least and x[-1] > x[0]:
+        width = min(width, (x[-1] - x[0]) / least)
+    cell = x - x[len(x) // 2]
+    cell /= width
+    np.rint(cell, out=cell)
+    new = np.r_[True, cell[1:] != cell[:-1]]
+    if least:
+        new[:: 1 + len(x) // least] = True
+    return np.flatnonzero(new)
 
 
-def hiding_steps(h: Array | float, K: Kernel, step: float) -> Any:
-    """The bandwidth near h at which rounding to this step does not show as a comb.
+class Runs:
+    """The runs of ties in sorted x. Given a width, a large sample is cut into cells.
 
-    A bump needs a Gaussian h of half a step. A box needs a whole number of steps, or
-    it would hold now more and now fewer of the possible values as it slides. An odd
-    number keeps its two ends off the data when it is centred on one of them.
-
-    >>> from npteach import KERNELS
-    >>> hiding_steps(np.array([0.1, 1.2, 2.9]), KERNELS["rectangular"], step=1)
-    array([0.5, 1.5, 2.5])
+    >>> runs = Runs(np.array([1.0, 1.0, 2.0]))
+    >>> runs.count, runs.mean(np.array([3.0, 5.0, 9.0]))
+    (array([2, 1]), array([4., 9.]))
     """
-    if step and K.name == "rectangular":
-        return step * (np.floor(h / step) + 0.5)
-    return np.maximum(h, K.from_gaussian * step / 2)
+
+    def __init__(self, x: Array, width: float = 0, least: int = 0) -> None:
+        self.starts = run_starts(x)
+        if width and len(self.starts) > SMALL:
+            self.starts = self.starts[cell_starts(x[self.starts], width, least)]
+        self.count = np.diff(self.starts, append=len(x))
+
+    def total(self, values: Array) -> Array:
+        return np.add.reduceat(values, self.starts)
+
+    def mean(self, values: Array) -> Array:
+        """It is measured from the first member, so that equal values stay equal."""
+        first = values[self.starts]
+        return first + self.total(values - first.repeat(self.count)) / self.count

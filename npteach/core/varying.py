@@ -18,7 +18,7 @@ from numpy.polynomial.polynomial import polyvander
 from .binning import Columns, Lattice
 from .inputs import Array
 from .kernels import GAUSSIAN, Compact, Kernel
-from .sums import MAX_TERMS, SMALL
+from .sums import is_small
 from .windows import Indices, Windows
 
 NODES = 192  # Lattice nodes to a group's widest bandwidth.
@@ -30,7 +30,7 @@ BATCH = 2**19  # Centres to handle at once, which bounds the memory.
 def gather(points: Windows, centres: Array, h: Array, exact: bool) -> Array:
     """Σ K((point − centre)/h) over the points, for each increasing centre."""
     K, sums = points.kernel, np.empty(len(centres))
-    direct = exact or _small(len(points.x), len(centres))
+    direct = exact or is_small(len(points.x), len(centres))
     for rows, group in _groups(points, centres, h, direct):
         if group:
             sums[rows] = group.gather()
@@ -46,7 +46,7 @@ def scatter(
     """Σ K((point − centre)/h)/h over increasing centres, or its integral, at points."""
     K, sums = points.kernel, np.zeros(len(points.x))
     passed = np.zeros(len(sums) + 1, np.int32)  # Kernels that end before each point.
-    direct = exact or _small(len(centres), len(sums))
+    direct = exact or is_small(len(centres), len(sums))
     for rows, group in _groups(points, centres, h, direct):
         w = np.ones(len(rows)) if integrate else 1 / h[rows]
         if group:
@@ -61,10 +61,6 @@ def scatter(
     if integrate:
         sums += passed.cumsum(out=passed)[:-1]
     return sums
-
-
-def _small(observations: int, size: int) -> bool:
-    return observations <= SMALL and observations * size <= MAX_TERMS
 
 
 def _groups(

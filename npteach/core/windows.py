@@ -1,20 +1,36 @@
 """Sorted data, and the window of them that a kernel reaches from each point."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 from math import factorial
 
 import numpy as np
 from numpy.polynomial import Polynomial
 from numpy.typing import NDArray
 
-from .binning import CHUNK, Columns, chunks
+from .binning import CHUNK, Columns, sort_rows
 from .inputs import ROUNDING, Array
 from .kernels import Kernel
 
 Indices = NDArray[np.intp]
 Sides = list[tuple[Polynomial, Polynomial]]
 
-BATCHES = 32  # At most, since neighbouring batches go over some of the same data.
+
+def in_order(function: Callable[[Array], Array], t: Array) -> Array:
+    """Apply a function that needs increasing t, and undo the sorting afterwards."""
+    if np.all(t[:-1] <= t[1:]):
+        return function(t)
+    order = np.argsort(t)
+    values = function(t[order])
+    unsorted = np.empty_like(values)
+    unsorted[..., order] = values
+    return unsorted
+
+
+def nearest_other(x: Array) -> Array:
+    """The distance from each of the sorted x to its closer neighbour."""
+    gaps = np.diff(x, prepend=-np.inf, append=np.inf)
+    return np.minimum(gaps[:-1], gaps[1:])
 
 
 def widened(kernel: Kernel, t: Array, h: Array | float) -> Array | float:
@@ -32,17 +48,10 @@ class Windows:
     """
 
     def __init__(self, x: Array, columns: Columns, kernel: Kernel) -> None:
-        self.kernel = kernel
-        self.w = np.ones((len(columns), len(x)))
-        ordered = np.all(x[:-1] <= x[1:])
-        if not ordered and all(w is None for w in columns):
-            self.x = np.sort(x)  # Several times faster than argsort.
-        else:
-            order = slice(None) if ordered else np.argsort(x)
-            self.x = x[order]
-            for j, w in enumerate(columns):
-                if w is not None:
-                    self.w[j] = w[order]
+        self.kernel, (self.x, columns) = kernel, sort_rows(x, columns)
+        self.w = np.broadcast_to(1.0, (len(columns), len(x)))
+        if any(w is not None for w in columns):
+            self.w = np.array([self.w[0] if w is None else w for w in columns])
 
     def nearest(self, t: Array) -> Array:
         """The distance from each t to the closest observation."""
@@ -88,9 +97,9 @@ class Windows:
         """Σ w vᵏ K(v), term by term, with shape (powers, columns, len(t))."""
         sums = np.zeros((powers, len(self.w), len(t)))
         for rows, window, v in self.blocks(t, h):
-            terms = self.kernel(v)
+            terms, w = self.kernel(v), np.ascontiguousarray(self.w[:, window])
             for k in range(powers):
-                sums[k, :, rows] = self.w[:, window] @ terms.T
+                sums[k, :, rows] = w @ terms.T
                 if k + 1 < powers:
                     terms *= v
         return sums
@@ -103,9 +112,13 @@ class Windows:
         two running totals: the cost does not depend on how full the window is. Cells
         keep u small, so that little is lost to rounding.
         """
+        # Small batches suit the cache, but each goes over a window's worth of data.
+        first, last = self.limits(t[:: 1 + len(t) // 100], h)
+        size = np.clip(2 * np.max(last - first), CHUNK, 32 * CHUNK)
+        cuts = np.r_[0 : len(t) : size, np.searchsorted(t, self.x[::size]), len(t)]
         sums = np.empty((len(sides), len(self.w), len(t)))
-        for rows in chunks(len(t), max(CHUNK, 1 + len(t) // BATCHES)):
-            sums[..., rows] = self._running(t[rows], h, sides)
+        for a, b in pairwise(np.unique(cuts)):
+            sums[..., a:b] = self._running(t[a:b], h, sides)
         return sums
 
     def _running(self, t: Array, h: float, sides: Sides) -> Array:

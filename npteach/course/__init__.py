@@ -1,6 +1,6 @@
 """What the notebooks need: one figure style, sliders, and the running example."""
 
-from ..core.panels import panels
+from ..core.plotting import panels
 from .example import running_example
 from .figures import DATA, TRUTH, points, rug, setup
 from .sliders import explore

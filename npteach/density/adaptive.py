@@ -13,10 +13,8 @@ from ..core.binning import CHUNK
 from ..core.estimate import Curve, at_points
 from ..core.inputs import Array, Seed, as_numbers, as_vector, label_of, number, whole
 from ..core.kernels import Compact, Kernel
-from ..core.sums import in_order
-from ..core.ties import hiding_steps
 from ..core.varying import scatter
-from ..core.windows import Windows
+from ..core.windows import Windows, in_order
 from .kernel import kde, viewing_points
 from .sample import Sample
 
@@ -70,7 +68,7 @@ def adaptive_kde(
         kernel=K,
         alpha=alpha,
         pilot=pilot,
-        factors=hiding_steps(local_factors(fixed.x, pilot, alpha), K, step / h),
+        factors=K.hiding(step / h, local_factors(fixed.x, pilot, alpha)),
         step=step,
         exact=exact,
     )
@@ -159,7 +157,7 @@ class AdaptiveDensity(Curve):
         values = as_vector(x, "x")
         pilot = self.pilot.refit(x) if hasattr(self.pilot, "refit") else self.pilot
         factors = local_factors(values, pilot, self.alpha)
-        factors = hiding_steps(factors, self.kernel, self.step / self.bandwidth)
+        factors = self.kernel.hiding(self.step / self.bandwidth, factors)
         label = label_of(x, self.xlabel)
         return replace(
             self, x=values, xlabel=label, search=None, pilot=pilot, factors=factors

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,13 +11,22 @@ from scipy.optimize import brentq
 
 from ..core.inputs import Array, one_of, positive
 from ..core.kernels import GAUSSIAN, Kernel, as_kernel
-from ..core.pairs import PairSums
+from ..core.pairs import FEW, PairSums
 from ..core.search import Search, minimise
 from ..core.sums import KernelSum
-from ..core.ties import hiding_steps
+from ..core.windows import nearest_other
 from .sample import Sample, observations
 
 METHODS = ("normal", "silverman", "sj", "lscv", "mlcv")
+CELLS = 2**15  # With many more rows than this, a rule first tries pooling them.
+
+
+class Choice(NamedTuple):
+    """A bandwidth, with the search and the sample that gave it, if any did."""
+
+    h: float
+    search: Search | None = None
+    sample: Sample | None = None
 
 
 def select_bandwidth(
@@ -58,48 +68,64 @@ def select_bandwidth(
     0.1026
     """
     one_of(method, "method", METHODS)
-    return choose(*observations(x, weights), method, as_kernel(kernel), exact)[0]
+    return choose(*observations(x, weights), method, as_kernel(kernel), exact).h
 
 
 def choose(
     x: Array, weights: Array | None, bandwidth: float | str, K: Kernel, exact: bool
-) -> tuple[float, Search | None]:
-    """Turn a ``bandwidth`` argument into h, and the search if there was one."""
+) -> Choice:
+    """Turn a ``bandwidth`` argument into h."""
     if not isinstance(bandwidth, str):
-        return positive(bandwidth, "bandwidth"), None
+        return Choice(positive(bandwidth, "bandwidth"))
     method = one_of(bandwidth, "bandwidth, if not a number,", METHODS)
-    sample = Sample(x, weights)
+    many = len(x) > 2 * CELLS and K == GAUSSIAN and not exact
+    choice = _from_cells(method, x, weights) if many else None
+    choice = choice or apply_rule(method, Sample(x, weights), K, exact)
+    if method == "lscv" and choice.search and not choice.search.interior:
+        warnings.warn(
+            "The cross-validation criterion has no interior minimum, as happens with "
+            "tied or rounded data, so the Sheather–Jones bandwidth is used.",
+            stacklevel=3,
+        )
+    return choice
 
+
+def _from_cells(method: str, x: Array, weights: Array | None) -> Choice | None:
+    """Sorting would take most of the time, and is needless if cells are far below h."""
+    cells = Sample(x, weights, CELLS)
+    if silverman(cells) < 32 * cells.width:  # As with heavy tails.
+        return None
+    h, search, _ = choice = apply_rule(method, cells)
+    least_tried = search.points[0] if search else h
+    return choice if min(h / 8, least_tried) > cells.width else None
+
+
+def apply_rule(
+    method: str, sample: Sample, K: Kernel = GAUSSIAN, exact: bool = False
+) -> Choice:
+    """The bandwidth that one of the five methods gives the kernel K."""
     # On rounded data a kernel with ends gives the criterion false dips, wherever an
     # end meets a rounding step. So there, as for the rules, go by way of the Gaussian.
     via = K if method in ("lscv", "mlcv") and not sample.step else GAUSSIAN
-    scale, floor, search = K.canonical / via.canonical, sample.step / 2, None
+    search = None
     if method == "normal":
         h = (4 / (3 * sample.n)) ** 0.2 * sample.sd
     elif method == "silverman":
         h = silverman(sample)
     elif method == "mlcv":
-        search = likelihood_cv(sample, via, floor, exact)
+        search = likelihood_cv(sample, via, exact)
         h = search.best
     else:
-        # Pooling ties shortens the sums, but unsorted values are quicker to bin.
-        data = sample.pooled if sample.step else (x, weights)
-        pairs = PairSums(*data, silverman(sample), exact)
-        if method == "lscv":
-            search = least_squares_cv(sample, pairs, via, floor)
-        if search and not search.interior:
-            warnings.warn(
-                "The cross-validation criterion has no interior minimum, as happens "
-                "with tied or rounded data, so the Sheather–Jones bandwidth is used.",
-                stacklevel=3,
-            )
+        pairs = PairSums(*sample.pooled, silverman(sample), exact)
+        search = least_squares_cv(sample, pairs, via) if method == "lscv" else None
         if search and search.interior:
             h = search.best
         else:
             h = via.from_gaussian * sheather_jones(sample, pairs)
+    scale = K.canonical / via.canonical
     if search:
         search = replace(search, best=scale * search.best, points=scale * search.points)
-    return float(hiding_steps(scale * h, K, sample.step)), search
+    return Choice(float(K.hiding(sample.step, scale * h)), search, sample)
 
 
 def silverman(sample: Sample) -> float:
@@ -143,10 +169,8 @@ def _phi6(v: Array) -> Array:
     return (((s - 15) * s + 45) * s - 15) * GAUSSIAN(v)
 
 
-def least_squares_cv(
-    sample: Sample, pairs: PairSums, K: Kernel, floor: float
-) -> Search:
-    """Minimise ∫f̂² − (2/n) Σ f̂₋ᵢ(Xᵢ), taking the deepest dip above the floor."""
+def least_squares_cv(sample: Sample, pairs: PairSums, K: Kernel) -> Search:
+    """Minimise ∫f̂² − (2/n) Σ f̂₋ᵢ(Xᵢ): the deepest dip above half a rounding step."""
     own = 1 / sample.n  # The share of pairs with i = j.
 
     def criterion(h: float) -> float:
@@ -158,7 +182,7 @@ def least_squares_cv(
         same = np.sum(sample.pooled[1] ** 2)
         return bool(same * K.kappa1 < 2 * K(0.0) * (same - own) / (1 - own))
 
-    rule = K.from_gaussian * silverman(sample)
+    rule, floor = K.from_gaussian * silverman(sample), sample.step / 2
     high = max(8 * rule, 4 * floor)
     for low in rule / np.array([8, 2**8, 2**13, 2**23, 2**33]):
         search = minimise(
@@ -171,28 +195,27 @@ def least_squares_cv(
     return search
 
 
-def likelihood_cv(sample: Sample, K: Kernel, floor: float, exact: bool) -> Search:
+def likelihood_cv(sample: Sample, K: Kernel, exact: bool) -> Search:
     """Minimise −(1/n) Σ log f̂₋ᵢ(Xᵢ)."""
-    x, p, (values, pooled) = sample.x, sample.p, sample.pooled
+    values, pooled = sample.pooled
 
     # Rows with the same value and weight have the same term, so take one of each.
-    rows = np.union1d(sample.starts, 1 + np.flatnonzero(np.diff(p)))
+    rows = np.union1d(sample.starts, 1 + np.flatnonzero(np.diff(sample.own)))
     value = np.searchsorted(sample.starts, rows, side="right") - 1
-    own, shares = p[rows], np.add.reduceat(p, rows)
+    own, shares = sample.own[rows], np.add.reduceat(sample.p, rows)
     with np.errstate(divide="ignore"):
         twins = np.log(K(0.0) * np.maximum(pooled[value] - own, 0))
 
     def criterion(h: float) -> float:
-        others = KernelSum(values, K, h, [pooled], exact).log_others()[value]
+        others = KernelSum(values, K, h, [pooled], exact, few=FEW).log_others()[value]
         return -shares @ (np.logaddexp(others, twins) - np.log(h * (1 - own)))
 
     # A Gaussian h is the root of a mean squared distance to the neighbours, so it is
     # at least that to the nearest. A compact kernel must reach every nearest one.
-    gaps = np.diff(x, prepend=-np.inf, append=np.inf)
-    nearest = np.minimum(gaps[:-1], gaps[1:])
-    least = nearest.max() / K.support or np.sqrt(p @ nearest**2)
+    nearest = nearest_other(sample.x) * (sample.p < 1.5 * sample.own)
+    least = nearest.max() / K.support or np.sqrt(sample.p @ nearest**2)
     rule = K.from_gaussian * silverman(sample)
-    low = max(floor, least) or rule / 32
+    low = max(sample.step / 2, least) or rule / 32
     high = 8 * max(rule, low)
     return minimise(
         criterion, low, high, criterion="−log likelihood", per_decade=6, tolerance=1e-4

@@ -8,12 +8,18 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import minimize
 
-from ..core.inputs import Array, as_numbers, as_rows, one_of, require_spread
+from ..core.inputs import (
+    Array,
+    as_bandwidths,
+    as_numbers,
+    as_rows,
+    one_of,
+    require_spread,
+)
 from ..core.joint_kernels import Product, Radial
 from ..core.joint_sums import JointSum
 from ..core.kernels import GAUSSIAN
 from ..core.search import Search, minimise
-from ..core.ties import hiding_steps
 from .sample import Sample
 
 METHODS = ("normal", "lscv")
@@ -26,18 +32,13 @@ def as_matrix(bandwidth: Any, names: list[str]) -> Array:
     if isinstance(bandwidth, pd.DataFrame):
         ordered = pd.DataFrame(as_rows(bandwidth, names, "bandwidth"), bandwidth.index)
         bandwidth = as_rows(ordered.T, names, "bandwidth").T
-    elif isinstance(bandwidth, pd.Series):
-        bandwidth = as_rows(bandwidth.to_frame().T, names, "bandwidth")[0]
+    elif np.ndim(bandwidth) < 2:
+        return np.diag(as_bandwidths(bandwidth, names))
     H = as_numbers(bandwidth, "bandwidth")
-    if H.shape not in [(), (d,), (d, d)]:
+    if H.shape != (d, d):
         raise ValueError(
-            f"bandwidth must be a number, {d} numbers or a {d} × {d} matrix, for "
-            f"{names}, but has shape {H.shape}."
+            f"A bandwidth matrix for {names} must be {d} × {d}, not {H.shape}."
         )
-    if H.ndim < 2:
-        if H.min() <= 0:
-            raise ValueError(f"bandwidth must be positive, not {H}.")
-        return H * np.eye(d)
     lengths = np.linalg.norm(H, axis=1, keepdims=True)
     if lengths.min() == 0 or np.linalg.matrix_rank(H / lengths) < d:
         raise ValueError("bandwidth is a singular matrix; H needs an inverse.")
@@ -68,11 +69,13 @@ def choose_matrix(
         sample = Sample(x, w)
         n, floor[j] = sample.n, sample.step / 2
         tamed.append(_tamed(x, sample))
-    S = np.atleast_2d(np.cov(tamed, aweights=w))
     if full:
+        S = np.atleast_2d(np.cov(tamed, aweights=w))
         _refuse_collinear(S, names)
+    else:
+        S = np.diag([np.cov(x, aweights=w) for x in tamed])
     factor = (4 / ((d + 2) * n)) ** (1 / (d + 4))
-    H, search = factor * square_root(S if full else np.diag(np.diag(S))), None
+    H, search = factor * square_root(S), None
     if method == "lscv":
         found, search = least_squares_cv(np.array(columns), w, H, floor, full, exact)
         if found is None:
@@ -85,7 +88,7 @@ def choose_matrix(
             H = found
     H = K.from_gaussian * _above(floor, H)  # So far it was for the Gaussian kernel.
     if K.base.name == "rectangular" and not (full or isinstance(K, Radial)):
-        H = np.diag([hiding_steps(H[j, j], K.base, 2 * floor[j]) for j in range(d)])
+        H = np.diag([K.base.hiding(2 * floor[j], H[j, j]) for j in range(d)])
     return H, search
 
 

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..core.estimate import MAX_GRID, Curve, bulk
 from ..core.inputs import ROUNDING, Array, as_vector, label_of, number, positive
+from ..core.windows import in_order
 from .sample import Sample
 
 
@@ -127,7 +128,10 @@ class EmpiricalCDF(Curve):
     """The estimate that `ecdf` returns. Its ``x`` is sorted."""
 
     def _evaluate(self, t: Array) -> Array:
-        return np.searchsorted(self.x, t + ROUNDING * np.abs(t), "right") / len(self.x)
+        def count(t: Array) -> Array:  # The search is quickest for increasing t.
+            return np.searchsorted(self.x, t + ROUNDING * np.abs(t), "right")
+
+        return in_order(count, t) / len(self.x)
 
     def refit(self, x: ArrayLike) -> "EmpiricalCDF":
         """The empirical distribution function of other data."""

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from ..core.estimate import Curve, at_points, bulk
 from ..core.inputs import Array, Seed, as_numbers, label_of, whole
 from ..core.kernels import Kernel, as_kernel
-from ..core.sums import KernelSum
+from ..core.sums import NODES, KernelSum
 from .bandwidth import choose
 from .sample import observations
 
@@ -54,12 +54,14 @@ def kde(
     """
     values, w = observations(x, weights)
     K, limits = as_kernel(kernel), _as_bounds(bounds, values)
-    h, search = choose(values, w, bandwidth, K, exact)
+    h, search, sample = choose(values, w, bandwidth, K, exact)
     if h * K.kappa2**0.5 > 10 * (limits[1] - limits[0]):
         raise ValueError(
             f"bandwidth {h:g} spreads each value over more than ten times the room "
             f"within bounds {limits}. Choose a smaller one."
         )
+    # If the rule pooled the rows finely enough, the estimate need not go over them.
+    cells = sample.pooled if sample and 0 < NODES * sample.width < h else None
     return KernelDensity(
         x=values,
         xlabel=label_of(x, "x"),
@@ -69,6 +71,7 @@ def kde(
         weights=w,
         bounds=limits,
         exact=exact,
+        _cells=cells,
     )
 
 
@@ -117,17 +120,18 @@ class KernelDensity(Curve):
     weights: Array | None = None
     bounds: Bounds = (-np.inf, np.inf)
     exact: bool = False
+    _cells: tuple[Array, Array] | None = None  # Pooled values, and their weights.
 
     _shown = ("bandwidth", "kernel")
 
     @cached_property
     def _sum(self) -> KernelSum:
-        columns = [self.weights]
-        return KernelSum(self.x, self.kernel, self.bandwidth, columns, self.exact)
+        x, w = self._cells or (self.x, self.weights)
+        return KernelSum(x, self.kernel, self.bandwidth, [w], self.exact)
 
     @property
     def _total(self) -> float:
-        return len(self.x) if self.weights is None else 1.0
+        return len(self.x) if self._sum.columns[0] is None else 1.0
 
     def _images(self, t: Array) -> list[tuple[int, Array]]:
         """t and its mirror images in the bounds, with −1 for those that are flipped.

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import softmax
 
+from ..core.estimate import at_points
 from ..core.frozen import Frozen
 from ..core.inputs import (
     Array,
@@ -25,15 +27,12 @@ from ..core.inputs import (
     whole,
 )
 from ..core.joint_kernels import Product, Radial
-from ..core.joint_sums import JointSum
+from ..core.joint_sums import JointSum, is_tilted
 from ..core.kernels import GAUSSIAN, Compact, Kernel, as_kernel
-from ..core.plotting import labelled_axes, note_hidden
+from ..core.plotting import Axes, labelled_axes, note
 from ..core.search import Search
 from .bandwidth_matrix import as_matrix, choose_matrix, square_root
 from .kernel import KernelDensity, kde, viewing_points
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 MAX_GRID = 2**20  # 1,024 points a side in two dimensions, and 16 in five.
 DRAWS = 40_000  # A probability found from this many has an sd of at most 0.0025.
@@ -154,27 +153,25 @@ class MultivariateDensity(Frozen):
     def _log_divisor(self) -> float:
         """log(n·det H). Weights already sum to 1."""
         n = len(self.columns[0]) if self.weights is None else 1
-        return np.log(n) + np.linalg.slogdet(self.bandwidth)[1]
-
-    def _at(self, function: Any, t: ArrayLike) -> Any:
-        points = as_rows(t, list(self.names))
-        values = function(points.reshape(-1, self.kernel.d))
-        return (
-            values.reshape(points.shape[:-1]) if points.ndim > 1 else float(values[0])
-        )
+        return math.log(n) + float(np.linalg.slogdet(self.bandwidth)[1])
 
     def __call__(self, t: ArrayLike) -> Any:
-        return self._at(lambda t: self._sum(t) * np.exp(-self._log_divisor), t)
+        return at_points(self._sum, t, self.names) * math.exp(-self._log_divisor)
 
     def logpdf(self, t: ArrayLike) -> Any:
         """log f̂(t). With the Gaussian kernel it is finite however far out t is."""
-        return self._at(lambda t: self._sum.log(t) - self._log_divisor, t)
+        return at_points(self._sum.log, t, self.names) - self._log_divisor
 
     def sample(self, n: int, rng: Seed = None) -> Array:
         """Draw n rows: pick an observation, and add H times a draw from K."""
         rng, n = np.random.default_rng(rng), whole(n, "n", 0)
         rows = rng.choice(len(self.columns[0]), n, p=self.weights)
-        return self.x[rows] + self.kernel.sample(n, rng) @ self.bandwidth.T
+        return self._around(rows, rng)
+
+    def _around(self, rows: Array, rng: np.random.Generator) -> Array:
+        """A draw from the bump on each of these rows."""
+        noise = self.kernel.sample(len(rows), rng) @ self.bandwidth.T
+        return np.column_stack([x[rows] for x in self.columns]) + noise
 
     def refit(
         self, X: ArrayLike, weights: ArrayLike | None = None
@@ -227,9 +224,7 @@ class MultivariateDensity(Frozen):
 
     def _positions(self, names: tuple[str, ...]) -> list[int]:
         """Where the columns of a marginal or conditional density are."""
-        H, K = self.bandwidth, self.kernel
-        tilted = np.count_nonzero(H) > np.count_nonzero(np.diag(H))
-        if K.base != GAUSSIAN and (tilted or isinstance(K, Radial)):
+        if self.kernel.base != GAUSSIAN and not self._sum.separable:
             raise ValueError(
                 "Marginal and conditional densities need the Gaussian kernel, or a "
                 "product kernel with a diagonal bandwidth. Refit with one of those."
@@ -264,7 +259,7 @@ class MultivariateDensity(Frozen):
             viewing_points(x, size, sd * size / 500, 4 * sd, (-np.inf, np.inf))
             for x, sd in zip(self.columns, np.sqrt(np.diag(self.covariance)))
         ]
-        return axes, self(np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1))
+        return axes, self._sum.on_grid(axes) * math.exp(-self._log_divisor)
 
     def levels(self, probabilities: ArrayLike) -> Any:
         """The heights c at which the region {t : f̂(t) ≥ c} holds these probabilities.
@@ -278,8 +273,8 @@ class MultivariateDensity(Frozen):
         order = np.lexsort(self.columns)  # So that the order of the rows is no matter.
         passed = np.cumsum(self._sum.w[order])
         rows = np.searchsorted(passed, passed[-1] * (np.arange(DRAWS) + 0.5) / DRAWS)
-        noise = self.kernel.sample(DRAWS, np.random.default_rng(0)) @ self.bandwidth.T
-        heights = np.quantile(self(self.x[order[rows]] + noise), 1 - p)
+        draws = self._around(order[rows], np.random.default_rng(0))
+        heights = np.quantile(self(draws), 1 - p)
         return heights if p.ndim else float(heights)
 
     def plot(
@@ -305,16 +300,12 @@ class MultivariateDensity(Frozen):
         contours = ax.contour(x, y, values.T, levels, **style)
         ax.clabel(contours, fmt=dict(zip(levels, labels)), fontsize=8)
         a, b = self.columns
-        note_hidden(ax, (a < x[0]) | (a > x[-1]) | (b < y[0]) | (b > y[-1]), "point")
+        if hidden := np.sum((a < x[0]) | (a > x[-1]) | (b < y[0]) | (b > y[-1])):
+            note(ax, f"{hidden:,} far point(s) not shown")
         return ax
 
     def __repr__(self) -> str:
-        H = self.bandwidth
-        shown = np.diag(H) if np.array_equal(H, np.diag(np.diag(H))) else H
-        text = np.array2string(
-            shown, separator=", ", formatter={"all": "{:.4g}".format}
-        )
-        return (
-            f"<MultivariateDensity of {', '.join(self.names)}: n={len(self.columns[0])}"
-            f", bandwidth={' '.join(text.split())}, kernel={self.kernel.name}>"
-        )
+        H, n = self.bandwidth, len(self.columns[0])
+        shown = H if is_tilted(H) else np.diag(H)
+        subject = f"of {', '.join(self.names)}"
+        return self._line(subject, n=n, bandwidth=shown, kernel=self.kernel)

@@ -10,10 +10,9 @@ from numpy.typing import ArrayLike
 from ..core.estimate import Curve, at_points, bulk
 from ..core.inputs import Array, as_vector, label_of, require_spread, whole
 from ..core.kernels import GAUSSIAN, Kernel, as_kernel
-from ..core.sums import in_order
-from ..core.ties import run_starts
+from ..core.ties import Runs
 from ..core.varying import gather
-from ..core.windows import Windows
+from ..core.windows import Windows, in_order
 from .kernel import viewing_points
 
 
@@ -46,13 +45,12 @@ def knn_density(
     fit = NeighbourDensity(
         x=values, xlabel=label_of(x, "x"), k=k, kernel=K, exact=exact
     )
-    starts = run_starts(fit._windows.x)
-    counts = np.diff(starts, append=len(values))
-    if k <= (most := counts.max()):
+    runs = Runs(fit._windows.x)
+    if k <= (most := runs.count.max()):
+        value = fit._windows.x[runs.starts[runs.count.argmax()]]
         raise ValueError(
-            f"x holds the value {fit._windows.x[starts[counts.argmax()]]:g} {most} "
-            f"time(s), so with k = {k} the estimate is infinite there. The least k "
-            f"that works is {most + 1}."
+            f"x holds the value {value:g} {most} time(s), so with k = {k} the estimate "
+            f"is infinite there. The least k that works is {most + 1}."
         )
     return fit
 

@@ -5,9 +5,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..core.binning import chunks
+from ..core.binning import cell_means
 from ..core.inputs import Array, as_vector, as_weights, require_spread
-from ..core.ties import rounding_step, run_starts
+from ..core.ties import run_starts
 
 
 def observations(x: ArrayLike, weights: ArrayLike | None) -> tuple[Array, Array | None]:
@@ -20,30 +20,41 @@ def observations(x: ArrayLike, weights: ArrayLike | None) -> tuple[Array, Array 
 
 
 class Sample:
-    """A sorted sample, whose weights p sum to 1.
+    """Increasing values x, with weights p that sum to 1.
+
+    Given a number of ``cells``, the rows are pooled in them instead of being sorted.
 
     Attributes
     ----------
+    own
+        The weight of one row at each x, which is p unless rows are pooled.
     n
-        The effective size, 1/Σp².
-    step
-        The step to which the data were rounded, or 0.
+        The effective number of rows, (Σw)²/Σw².
+    width
+        The width of the cells, or 0.
     """
 
-    def __init__(self, x: Array, weights: Array | None = None) -> None:
-        self.weighted = weights is not None
-        if weights is None:
-            self.x, self.n = np.sort(x), float(len(x))
-            self.p = np.broadcast_to(1 / len(x), x.shape)
+    def __init__(self, x: Array, weights: Array | None = None, cells: int = 0) -> None:
+        self.rows, self.width = len(x), 0.0
+        self.n = float(len(x) if weights is None else 1 / (weights @ weights))
+        self.plain = weights is None and not cells
+        if self.plain:
+            self.x = np.sort(x)
+            self.p = self.own = np.broadcast_to(1 / len(x), x.shape)
+        elif weights is None:
+            self.x, (counts,), self.width = cell_means(x, [None], cells)
+            self.p, self.own = counts / len(x), np.full(len(counts), 1 / len(x))
+        elif cells:
+            self.x, totals, self.width = cell_means(x, [weights, weights**2], cells)
+            self.p, self.own = totals[0], totals[1] / totals[0]
         else:
             order = np.lexsort([weights, x])
-            self.x, self.p = x[order], weights[order]
-            self.n = float(1 / (weights @ weights))
+            self.x = x[order]
+            self.p = self.own = weights[order]
         remedy = "A rule needs some spread, so give the smoothing as a number."
         require_spread(self.x[[0, -1]], "x", remedy)
         if self.n < 1 + 1e-9:
             raise ValueError(f"One row holds all the weight. {remedy}")
-        self.step = rounding_step(self.x)
 
     @cached_property
     def starts(self) -> NDArray[np.intp]:
@@ -51,28 +62,48 @@ class Sample:
         return run_starts(self.x)
 
     @cached_property
+    def pooled(self) -> tuple[Array, Array]:
+        """The distinct values, and the weight on each."""
+        if len(self.starts) == len(self.x):
+            return self.x, self.p
+        return self.x[self.starts], np.add.reduceat(self.p, self.starts)
+
+    @cached_property
+    def step(self) -> float:
+        """The step to which x was rounded, or 0 if under a tenth of it is tied.
+
+        It is the median gap between neighbouring values, each gap counted as often as
+        its rarer end occurs. A stray unrounded value or a thin tail does not move it.
+        """
+        if not 1 < len(self.starts) <= 0.9 * self.rows:
+            return 0.0
+        values, p = self.pooled
+        rarer = np.minimum(p[:-1], p[1:])
+        step = np.quantile(np.diff(values), 0.5, weights=rarer, method="inverted_cdf")
+        return float(step) if step > 3 * self.width else 0.0
+
+    @cached_property
     def sd(self) -> float:
         """The standard deviation, with the divisor n − 1."""
-        if not self.weighted:
-            mean = self.x.mean()
-            deviations = (self.x[rows] - mean for rows in chunks(len(self.x)))
-            return float(np.sqrt(sum(d @ d for d in deviations) / (self.n - 1)))
+        if self.plain:
+            return float(self.x.std(ddof=1))
         variance = self.p @ (self.x - self.p @ self.x) ** 2
         return float(np.sqrt(variance * self.n / (self.n - 1)))
 
     @cached_property
     def iqr(self) -> float:
         """The interquartile range, or 0 if it is only rounding error or one row."""
-        if self.weighted:
-            if self.p.max() > max(0.25, 2 * self.p.min()):
-                return 0.0
-            middles = np.cumsum(self.p) - self.p / 2
-            ranks = middles[0] + np.array([0.25, 0.75]) * (middles[-1] - middles[0])
-            quartiles = np.interp(ranks, middles, self.x)
-        else:
+        if self.plain:
             share, i = np.modf(np.array([0.25, 0.75]) * (self.n - 1))
             below, above = self.x[i.astype(int)], self.x[i.astype(int) + 1]
             quartiles = below + share * (above - below)
+        elif self.own.max() > max(0.25, 2 * self.own.min()):
+            return 0.0
+        else:  # The ranks of the middles of the first and the last row at each x.
+            passed, half = np.cumsum(self.p), self.own / 2
+            ranks = np.column_stack([passed - self.p + half, passed - half]).ravel()
+            wanted = ranks[0] + np.array([0.25, 0.75]) * (ranks[-1] - ranks[0])
+            quartiles = np.interp(wanted, ranks, self.x.repeat(2))
         return float(np.ptp(quartiles)) if len(run_starts(quartiles)) == 2 else 0.0
 
     def spread(self, normal_iqr: float = 1.349) -> float:
@@ -84,13 +115,6 @@ class Sample:
         n = len(self.x)
         gaps = np.diff(self.x[n // 4 : n - n // 4 : 1 + n // 400])
         filled = gaps[gaps < gaps.sum() / 10].sum()
-        if len(gaps) >= 20 and not self.step and 0 < filled < gaps.sum() / 10:
+        if len(gaps) >= 20 and 0 < filled < gaps.sum() / 10 and not self.step:
             return filled / 1.349
         return self.spread()
-
-    @cached_property
-    def pooled(self) -> tuple[Array, Array]:
-        """The distinct values, and the weight on each."""
-        if len(self.starts) == len(self.x):
-            return self.x, self.p
-        return self.x[self.starts], np.add.reduceat(self.p, self.starts)

@@ -14,10 +14,9 @@ from scipy.optimize import brentq
 from ..core.binning import CHUNK, linear_bins
 from ..core.estimate import Curve, at_points, bulk, outer_deciles
 from ..core.inputs import Array, as_numbers, as_vector, label_of, require_spread, whole
-from ..core.pairs import PairSums
 from ..core.search import Search
 from ..core.sums import SMALL
-from .bandwidth import sheather_jones, silverman
+from .bandwidth import apply_rule
 from .kernel import Bounds, KernelDensity, kde
 from .sample import Sample
 
@@ -69,8 +68,7 @@ def series_density(
     if interval is None or max_terms is None:
         require_spread(values, "x", "Give both interval and max_terms.")
         sample = Sample(values)
-        pairs = PairSums(*sample.pooled, 2 * silverman(sample), exact=False)
-        h = max(sheather_jones(sample, pairs), sample.step / 2)
+        h = apply_rule("sj", sample).h
         if interval is None:
             interval, far = _choose_interval(sample, h), h
         if max_terms is None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import warnings
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,20 +14,17 @@ from scipy.special import betaincinv, gammaincinv, ndtr, ndtri, owens_t, stdtrit
 from ..core.estimate import Curve
 from ..core.frozen import Frozen
 from ..core.inputs import Array, as_vector, number, require_spread
-from ..core.plotting import labelled_axes
+from ..core.plotting import Axes, labelled_axes
 from ..density.kernel import KernelDensity
-from ..regression.kernel import KernelSmoother
+from ..regression.smoother import KernelSmoother
 from ..regression.spline import SmoothingSpline
 from .linear import density_sum, regression_sum
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 POINTS = 200
 
 
 def confidence_band(
-    estimate: Curve,
+    estimate: KernelDensity | KernelSmoother | SmoothingSpline,
     level: float = 0.95,
     *,
     points: ArrayLike | None = None,
@@ -68,7 +65,8 @@ def confidence_band(
     >>> bool(band.upper[1] < band.lower[0])
     True
     """
-    if not isinstance(estimate, KernelDensity | KernelSmoother | SmoothingSpline):
+    known = isinstance(estimate, KernelDensity | KernelSmoother | SmoothingSpline)
+    if not known or estimate.names:
         raise TypeError(
             "estimate must come from kde, smoothing_spline or a kernel regression on "
             f"one variable, not be a {type(estimate).__name__}. For other estimates, "
@@ -96,23 +94,9 @@ def confidence_band(
         c = critical_value(correlation[se[1:] > 0], level)
 
     if isinstance(estimate, KernelDensity):
-        # A sum of few bumps is skewed, as a count is. The lift is Cornish and Fisher's
-        # term, with a typical bump at 0.8 of its peak. Even with no data, upper > 0.
-        centre, lift = np.maximum(centre, 0), 0.8 * height * (2 * c**2 + 1) / 6
-        margin = np.hypot(lift, c * se)
-        lower, upper = np.maximum(centre + lift - margin, 0), centre + lift + margin
-    elif values := _two_values(estimate.y):
-        centre = centre.clip(*values)
-        shares = _jeffreys(np.interp(centre, values, [0, 1]), rows, ndtr(-c))
-        lower, upper = np.interp(shares, [0, 1], values)
+        centre, lower, upper = _density_limits(centre, se, c, height)
     else:
-        margin = -stdtrit(df, ndtr(-c)) * se
-        lower, upper = centre - margin, centre + margin
-        if estimate.y.min() == 0 and not np.any(estimate.y % 1):  # Counts.
-            # Events that come in clumps vary more, as if there were fewer rows.
-            n = rows / max(np.nanmean(estimate.residuals**2) / estimate.y.mean(), 1)
-            poisson = gammaincinv(n * centre.clip(0) + 0.5, ndtr(c)) / n
-            upper = np.where(centre < 1, np.maximum(upper, poisson), upper)
+        centre, lower, upper = _regression_limits(estimate, centre, se, c, df, rows)
     if points is not None and (missing := np.isnan(centre).sum()):
         warnings.warn(
             f"{missing:,} of the points lie beyond the data or in a gap, so the band "
@@ -121,6 +105,35 @@ def confidence_band(
         )
     curves = np.array([t, centre, se, lower, upper, moments[3]])[:, position]
     return Band(estimate, level, simultaneous, correct_bias, float(c), *curves)
+
+
+def _density_limits(centre: Array, se: Array, c: float, height: Array) -> list[Array]:
+    """The centre and its limits. A sum of few bumps is skewed, as a count is.
+
+    The lift is Cornish and Fisher's term, with a typical bump at 0.8 of its peak
+    ``height``. So even with no data near, the upper limit is above 0.
+    """
+    centre, lift = np.maximum(centre, 0), 0.8 * height * (2 * c**2 + 1) / 6
+    margin = np.hypot(lift, c * se)
+    return [centre, np.maximum(centre + lift - margin, 0), centre + lift + margin]
+
+
+def _regression_limits(
+    m: Any, centre: Array, se: Array, c: float, df: Array, rows: Array
+) -> list[Array]:
+    """The centre and its limits: Jeffreys' for two values, and otherwise Student's."""
+    if values := _two_values(m.y):
+        centre = centre.clip(*values)
+        shares = _jeffreys(np.interp(centre, values, [0, 1]), rows, ndtr(-c))
+        return [centre, *np.interp(shares, [0, 1], values)]
+    margin = -stdtrit(df, ndtr(-c)) * se
+    lower, upper = centre - margin, centre + margin
+    if m.y.min() == 0 and not np.any(m.y % 1):  # Counts.
+        # Events that come in clumps vary more, as if there were fewer rows.
+        n = rows / max(np.nanmean(m.residuals**2) / m.y.mean(), 1)
+        poisson = gammaincinv(n * centre.clip(0) + 0.5, ndtr(c)) / n
+        upper = np.where(centre < 1, np.maximum(upper, poisson), upper)
+    return [centre, lower, upper]
 
 
 def _two_values(y: Array) -> tuple[float, float] | None:

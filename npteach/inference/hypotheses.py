@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,18 +11,15 @@ from numpy.typing import ArrayLike
 from ..core.binning import linear_bins
 from ..core.frozen import Frozen
 from ..core.inputs import Array, Seed, as_vector, positive, require_spread, whole
-from ..core.plotting import labelled_axes
+from ..core.plotting import Axes, labelled_axes
 from ..core.sums import SMALL
-from ..core.ties import run_starts
+from ..core.ties import Runs
 from ..density.bandwidth import silverman
 from ..density.sample import Sample
-from ..regression.pooling import cell_starts
+from ..regression.polynomials import orthonormal_powers, residuals_from
 from ..regression.smoother import paired
 from ..theory.simulation import monte_carlo
 from .resampling import draw_among, flip_signs
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 NODES = 16  # Both tests sum a Gaussian kernel on a grid, with this many nodes to h.
 V = np.arange(-8 * NODES, 8 * NODES + 1) / NODES
@@ -67,17 +64,14 @@ def mode_test(
 
 def _critical_bandwidth(x: Array, modes: int, start: float, halvings: int) -> float:
     """Bisect on h for sorted x. A Gaussian estimate only loses modes as h grows."""
-    starts = run_starts(x)
-    if len(starts) <= modes:
+    runs = Runs(x, np.inf, least=SMALL + 20 * modes)
+    if len(runs.count) <= modes:
         return 0.0
-    if len(starts) > SMALL:
-        starts = starts[cell_starts(x[starts], np.inf, least=SMALL + 20 * modes)]
-    count = np.diff(starts, append=len(x))
-    gaps = np.diff(np.add.reduceat(x, starts) / count)
+    gaps = np.diff(runs.mean(x))
 
     def too_many(h: float) -> bool:
         nodes = _on_grid(gaps, h)
-        bins = linear_bins(nodes, [count], 0, 1, int(nodes[-1]) + 2)[0]
+        bins = linear_bins(nodes, [runs.count], 0, 1, int(nodes[-1]) + 2)[0]
         rising = np.convolve(bins, -V * BELL) > 0
         return int(np.count_nonzero(rising[:-1] > rising[1:])) > modes
 
@@ -125,21 +119,19 @@ def specification_test(
     >>> specification_test(mcycle().times, mcycle().accel, degree=3, rng=0).p_value
     0.002
     """
-    data, degree = paired(x, y), whole(degree, "degree", 0, 10)
-    require_spread(data["x"], "x", "There is no curve to test.")
-    sample = Sample(data["x"])
-    if len(sample.starts) < degree + 2:
+    degree = whole(degree, "degree", 0, 10)
+    x, e = _in_order(x, y)
+    h = _test_bandwidth(x, degree, bandwidth)
+    node = np.rint(_on_grid(np.diff(x), h)).astype(np.intp)
+    if np.diff(node).min() > 4 * NODES or node[-1] > 20_000_000:
+        raise ValueError(f"bandwidth {h:g} leaves rows without neighbours. Raise it.")
+    powers, size = orthonormal_powers(x, degree), np.abs(e).max()
+    e = residuals_from(powers, e)
+    if e.std() <= 1e-14 * size:
         raise ValueError(
-            f"Testing degree {degree} needs at least {degree + 2} distinct values of "
-            f"x, but there are {len(sample.starts)}."
+            f"Degree {degree} fits y exactly, so there is nothing to test."
         )
-    h = silverman(sample) if bandwidth is None else positive(bandwidth, "bandwidth")
-    node = np.rint(_on_grid(np.diff(sample.x), h)).astype(np.intp)
-    z = (sample.x - np.median(sample.x)) / sample.sd
-    Q = np.linalg.qr(np.vander(z, degree + 1, increasing=True))[0]
-
-    def residuals(y: Array) -> Array:
-        return y - Q @ (y @ Q)
+    e /= e.std()
 
     def over_pairs(e: Array, taps: Array) -> float:
         bins = np.bincount(node, e)
@@ -148,17 +140,29 @@ def specification_test(
     def statistic(e: Array) -> float:
         return over_pairs(e, BELL) / np.sqrt(2 * max(over_pairs(e * e, BELL**2), 1e-30))
 
-    response = data["y"][np.lexsort([data["y"], data["x"]])]
-    e = residuals(response - response.mean())
-    if e.std() <= 1e-14 * np.abs(response).max():
-        raise ValueError(
-            f"Degree {degree} fits y exactly, so there is nothing to test."
-        )
-    e /= e.std()
-    if np.diff(node).min() > 4 * NODES or node[-1] > 20_000_000:
-        raise ValueError(f"bandwidth {h:g} leaves rows without neighbours. Raise it.")
-    draws = monte_carlo(lambda r: statistic(residuals(flip_signs(e, r))), repeats, rng)
+    def draw(rng: np.random.Generator) -> float:
+        return statistic(residuals_from(powers, flip_signs(e, rng)))
+
+    draws = monte_carlo(draw, repeats, rng)
     return HypothesisTest(f"degree {degree}", float(statistic(e)), draws, h)
+
+
+def _in_order(x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
+    """The checked rows, sorted so that a seed gives one answer in any row order."""
+    data = paired(x, y)
+    require_spread(data["x"], "x", "There is no curve to test.")
+    order = np.lexsort([data["y"], data["x"]])
+    return data["x"][order], data["y"][order]
+
+
+def _test_bandwidth(x: Array, degree: int, bandwidth: float | None) -> float:
+    sample = Sample(x)
+    if len(sample.starts) < degree + 2:
+        raise ValueError(
+            f"Testing degree {degree} needs at least {degree + 2} distinct values of "
+            f"x, but there are {len(sample.starts)}."
+        )
+    return silverman(sample) if bandwidth is None else positive(bandwidth, "bandwidth")
 
 
 @dataclass(frozen=True, eq=False, repr=False)

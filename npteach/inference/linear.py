@@ -10,13 +10,11 @@ import numpy as np
 
 from ..core.inputs import Array
 from ..core.kernels import GAUSSIAN
-from ..core.sums import SMALL
-from ..core.ties import run_starts
+from ..core.ties import Runs
 from ..density.kernel import KernelDensity
 from ..density.sample import Sample
-from ..regression.kernel import KernelSmoother
-from ..regression.local import equivalent_kernel
-from ..regression.pooling import cell_starts
+from ..regression.equivalent import equivalent_kernel
+from ..regression.smoother import KernelSmoother
 from ..regression.spline import SmoothingSpline
 
 NEIGHBOURS = 12  # The noise variance is averaged over at least this many rows.
@@ -153,14 +151,8 @@ def _widest(sample: Sample) -> float:
 def _cells(x: Array, h: float, *columns: Array) -> list[Array]:
     """Pool ties, and in a large sample rows within h/32: mean x, count and totals."""
     order = np.argsort(x)
-    x = x[order]
-    starts = run_starts(x)
-    if len(starts) > SMALL:
-        starts = starts[cell_starts(x[starts], h / 32)]
-    count = np.diff(starts, append=len(x))
-    shift = np.add.reduceat(x - np.repeat(x[starts], count), starts) / count
-    totals = [np.add.reduceat(column[order], starts) for column in columns]
-    return [x[starts] + shift, count, *totals]
+    runs = Runs(x := x[order], h / 32)
+    return [runs.mean(x), runs.count, *(runs.total(w[order]) for w in columns)]
 
 
 def _window(x: Array, t: Array, radius: float) -> slice:

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,15 +14,12 @@ from numpy.typing import ArrayLike
 from ..core.estimate import Curve
 from ..core.frozen import Frozen
 from ..core.inputs import Array, Seed, as_vector, one_of, whole
-from ..core.plotting import labelled_axes
+from ..core.plotting import Axes, labelled_axes
 from ..density.kernel import KernelDensity
 from ..density.multivariate import MultivariateDensity
 from ..models.model import Model
 from ..theory.simulation import monte_carlo
 from .bands import as_level, default_points
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 ATTEMPTS = 20  # Give up when this many resamples in a row cannot be fitted.
 

@@ -8,37 +8,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy.special import fdtrc
 
+from ..core.binning import chunks
 from ..core.inputs import Array, as_numbers, as_rows, one_of
+from .additive_fit import Part, solve, split_terms
 from .additive_plot import draw_term, draw_terms
-from .formula import Columns, Design, Term
+from .formula import Columns, Design
 from .model import CoefficientModel
-from .smooths import Bends
 from .summary import Table
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Part:
-    """One term of a fit: some of its columns, centred, and any nonlinear part."""
-
-    lines: list[int]
-    centres: Array
-    smooth: Bends | None
-    positions: NDArray[np.intp]  # Where its coefficients are among the model's.
-    bends: float  # The df of the nonlinear part.
-    linear_gain: float  # The sums of squares for the two ANOVA tables.
-    nonlinear_gain: float
-
-    def times(self, values: Array, c: Array, fitted: bool = False) -> Array:
-        """The term at these values of its columns, for the model's coefficients c."""
-        straight, curved = np.split(c[self.positions], [len(self.lines)])
-        total = np.dot(values[:, self.lines] - self.centres, straight)
-        if self.smooth:
-            local = self.smooth.design if fitted else self.smooth.local(values)
-            total += local @ (self.smooth.pieces @ curved)
-        return total
+from .terms import Term
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -63,28 +42,22 @@ class AdditiveModel(CoefficientModel):
     _shown = ("rss", "df_resid")
 
     def _effect(self, name: str, values: Array) -> Array:
-        fitted = values is self.design.columns[name]
-        return self.parts[name].times(values, self.coefficients, fitted)
+        return self.parts[name].effect(values, self.coefficients)
 
     def _predict(self, columns: Columns) -> Array:
-        return self.y.mean() + sum(self._effect(k, columns[k]) for k in self.parts)
+        return sum((self._effect(k, columns[k]) for k in self.parts), self.y.mean())
 
     def _refit(self, design: Design) -> AdditiveModel:
-        from .additive import fit_additive  # That module imports this one.
-
         df = {t.name: self.df[t.name] for t in design.terms if t.smooth}
-        return fit_additive(design.with_df(df))
+        design = design.with_df(df)
+        return AdditiveModel(design=design, **solve(design, *split_terms(design)))
 
     def _spread(self, columns: Columns) -> Array:
         """The variance over σ² of the sum of these terms, a block of rows at a time."""
         used = np.concatenate([self.parts[name].positions for name in columns])
-        V = self.unscaled[np.ix_(used, used)]
-        pick = np.eye(len(self.unscaled))[:, used]
-        blocks = []
-        for i in range(0, len(next(iter(columns.values()))), 8192):
-            X = sum(
-                self.parts[k].times(v[i : i + 8192], pick) for k, v in columns.items()
-            )
+        V, blocks = self.unscaled[np.ix_(used, used)], []
+        for rows in chunks(len(next(iter(columns.values()))), 8192):
+            X = np.hstack([self.parts[k].columns(v[rows]) for k, v in columns.items()])
             blocks.append(np.einsum("ij,ij->i", X @ V, X))
         return np.maximum(np.concatenate(blocks), 0)
 
@@ -157,10 +130,8 @@ class AdditiveModel(CoefficientModel):
         if at is None:
             values, index = self.design.columns[name], self.design.data.index
         elif isinstance(at, pd.DataFrame | Mapping):
-            values, index = (
-                self.design.columns_for(at)[name],
-                getattr(at, "index", None),
-            )
+            values = self.design.columns_for(at)[name]
+            index = getattr(at, "index", None)
         elif name in self.design.levels:
             raise TypeError(f"{name} is a factor, so at must be a frame of new rows.")
         else:

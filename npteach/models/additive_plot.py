@@ -1,34 +1,27 @@
 """Pictures of an additive model's components."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..core.estimate import bulk
 from ..core.inputs import Array
-from ..core.plotting import labelled_axes
+from ..core.plotting import Axes, labelled_axes, literal, note
 from .columns import evaluate, labels_of
-from .formula import Term
 from .model import axes_for
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-    from .additive_model import AdditiveModel
+from .terms import Term
 
 MOST_POINTS = 3_000
 GREY: dict[str, Any] = {"color": "0.55", "linestyle": "none", "alpha": 0.6}
 
 
-def draw_terms(model: AdditiveModel, ax: Any, style: dict[str, Any]) -> list[Axes]:
+def draw_terms(model: Any, ax: Any, style: dict[str, Any]) -> list[Axes]:
     """Draw every term, on a pair of axes each."""
     terms = model.design.terms
     axes = axes_for(len(terms), ax)
     for i, term in enumerate(terms):
-        if ax is None and term.smooth and len(term.labels) > 1:
+        if ax is None and term.surface:
             # The panels share a scale of effects, which a map cannot.
             figure: Any = axes[i].figure
             place = axes[i].get_subplotspec()
@@ -38,45 +31,55 @@ def draw_terms(model: AdditiveModel, ax: Any, style: dict[str, Any]) -> list[Axe
     return axes
 
 
-def draw_term(
-    model: AdditiveModel, term: Term, ax: Axes | None, style: dict[str, Any]
-) -> Axes:
+def draw_term(model: Any, term: Term, ax: Axes | None, style: dict[str, Any]) -> Axes:
     """Draw one term: a map of a surface, a bar for each level, or else a curve."""
-    style = {"color": "C0"} | style
-    design, name = model.design, term.name
-    values = design.columns[name]
+    style, values = {"color": "C0"} | style, model.design.columns[term.name]
     rows = np.linspace(0, len(values) - 1, min(len(values), MOST_POINTS)).astype(int)
-    if term.smooth and len(term.labels) > 1:
+    if term.surface:
         return _map(model, term, values[rows], ax, style["color"])
-    effect = model.parts[name].times(values, model.coefficients)
-    partial = (effect + model.residuals)[rows]
-    ylabel = f"effect on {design.response}"
-
-    # The more points there are, the finer they are drawn, so that the fit stands out.
-    dots = GREY | {"markersize": np.clip(80 / len(rows) ** 0.5, 2.5, 6)}
-    dots["markeredgewidth"] = float(len(rows) < 70)
-
     two_values = values.shape[1] == 1 and len(np.unique(values)) == 2
-    if name in design.levels or two_values:
-        if name in design.levels:
-            plain = name in design.data
-            labels = design.data[name] if plain else evaluate(name, design.data, {})
-            levels = design.levels[name]
-            x = pd.Index(levels).get_indexer(labels_of(labels))
-        else:
-            ends, x = np.unique(values[:, 0], return_inverse=True)
-            levels = [f"{end:g}" for end in ends]
-        seen, first = np.unique(x, return_index=True)
-        se = model.component(name, design.data.iloc[first]).se
-        ax = labelled_axes(ax, name, ylabel)
-        # Spread a level's points sideways, by the golden ratio, so that all show.
-        ax.plot(x[rows] + 0.4 * (rows * 0.618034 % 1 - 0.5), partial, ".", **dots)
-        ax.errorbar(seen, effect[first], 2 * se, fmt="o", capsize=4, **style)
-        ax.set_xticks(seen, [str(levels[i]).replace("$", r"\$") for i in seen])
-        return ax
+    draw = _levels if term.name in model.design.levels or two_values else _curve
+    return draw(model, term, rows, ax, style)
 
+
+def _residuals(ax: Axes, x: Array, partial: Array) -> None:
+    """The more points there are, the finer they are drawn, so that the fit shows."""
+    size, edge = np.clip(80 / len(x) ** 0.5, 2.5, 6), float(len(x) < 70)
+    ax.plot(x, partial, ".", markersize=size, markeredgewidth=edge, **GREY)
+
+
+def _levels(
+    model: Any, term: Term, rows: Array, ax: Axes | None, style: dict[str, Any]
+) -> Axes:
+    """An error bar for each level, over the partial residuals of these rows."""
+    design, name = model.design, term.name
+    if name in design.levels:
+        plain = name in design.data
+        labels = design.data[name] if plain else evaluate(name, design.data, {})
+        levels = design.levels[name]
+        x = pd.Index(levels).get_indexer(labels_of(labels))
+    else:
+        ends, x = np.unique(design.columns[name][:, 0], return_inverse=True)
+        levels = [f"{end:g}" for end in ends]
+    seen, first = np.unique(x, return_index=True)
+    bars = model.component(name, design.data.iloc[first])
+    partial = model._effect(name, design.columns[name][rows]) + model.residuals[rows]
+    ax = labelled_axes(ax, name, f"effect on {design.response}")
+    # Spread a level's points sideways, by the golden ratio, so that all show.
+    _residuals(ax, x[rows] + 0.4 * (rows * 0.618034 % 1 - 0.5), partial)
+    ax.errorbar(seen, bars.effect, 2 * bars.se, fmt="o", capsize=4, **style)
+    ax.set_xticks(seen, [literal(levels[i]) for i in seen])
+    return ax
+
+
+def _curve(
+    model: Any, term: Term, rows: Array, ax: Axes | None, style: dict[str, Any]
+) -> Axes:
+    """A curve and its band, over the partial residuals and a rug of these rows."""
+    design, name = model.design, term.name
+    effect = model._effect(name, design.columns[name])
     if len(term.labels) == 1:
-        x, xlabel = values[:, 0], term.labels[0]
+        x, xlabel = design.columns[name][:, 0], term.labels[0]
         t = np.linspace(*bulk(x, detail=0), 300)
         curve = model.component(name, t)
     else:  # Several columns: follow their one variable, or else the effect itself.
@@ -85,25 +88,20 @@ def draw_term(
         x, xlabel = (source.to_numpy(), source.name) if single else (effect, name)
         order = rows[np.argsort(x[rows])]
         t, curve = x[order], model.component(name, design.data.iloc[order])
-    ax = labelled_axes(ax, xlabel, ylabel)
-    near = (x[rows] >= t[0]) & (x[rows] <= t[-1])
-    x = x[rows][near]
-    ax.plot(x, partial[near], ".", **dots)
-    ax.plot(x, np.full(len(x), 0.02), "|", transform=ax.get_xaxis_transform(), **GREY)
-    low, high = curve.effect - 2 * curve.se, curve.effect + 2 * curve.se
-    ax.fill_between(
-        t, low, high, color=style["color"], alpha=0.2, linewidth=0, zorder=2
-    )
+    ax = labelled_axes(ax, xlabel, f"effect on {design.response}")
+    rows = rows[(x[rows] >= t[0]) & (x[rows] <= t[-1])]
+    _residuals(ax, x[rows], effect[rows] + model.residuals[rows])
+    foot = np.full(len(rows), 0.02)
+    ax.plot(x[rows], foot, "|", transform=ax.get_xaxis_transform(), **GREY)
+    band = curve.effect - 2 * curve.se, curve.effect + 2 * curve.se
+    ax.fill_between(t, *band, color=style["color"], alpha=0.2, linewidth=0, zorder=2)
     ax.plot(t, curve.effect, **style)
-    if len(x) < len(values):
-        note = f"{len(x):,} of {len(values):,} points shown"
-        ax.text(1, 1, note, transform=ax.transAxes, ha="right", va="top", size=8)
+    if len(rows) < len(x):
+        note(ax, f"{len(rows):,} of {len(x):,} points shown")
     return ax
 
 
-def _map(
-    model: AdditiveModel, term: Term, shown: Array, ax: Axes | None, colour: Any
-) -> Axes:
+def _map(model: Any, term: Term, shown: Array, ax: Axes | None, colour: Any) -> Axes:
     """Contours of a surface, with the data that hold it up."""
     a, b = (
         np.linspace(*bulk(x, detail=0), 60) for x in model.design.columns[term.name].T

@@ -12,6 +12,7 @@ from functools import cache
 import numpy as np
 from scipy.special import ndtr, ndtri
 
+from ..core.binning import chunks
 from ..core.inputs import Array
 
 BLOCK = 1024  # Rows at a time, to stay in the processor's cache.
@@ -28,7 +29,8 @@ class Hinges:
     def __init__(self, directions: Array, X: Array) -> None:
         self.directions = directions / np.linalg.norm(directions, axis=1, keepdims=True)
         ranks, spacing = _layout(X.shape[1])
-        knots = np.sort(self.directions @ X)[:, ranks]
+        indexes = self.directions.astype(X.dtype) @ X
+        knots = np.sort(indexes)[:, ranks].astype(float)
         self.knots, self.widths = knots[..., None], (knots @ spacing + 1e-3)[..., None]
 
     def __call__(self, X: Array) -> tuple[Array, Array]:
@@ -53,8 +55,8 @@ def _layout(n: int) -> tuple[Array, Array]:
 
 
 def _blocks(X: Array, y: Array) -> Iterator[tuple[Array, Array]]:
-    for start in range(0, len(y), BLOCK):
-        yield X[:, start : start + BLOCK], y[start : start + BLOCK]
+    for rows in chunks(len(y), BLOCK):
+        yield np.asarray(X[:, rows], float), y[rows]
 
 
 def _products(*parts: Array) -> Array:

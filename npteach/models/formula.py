@@ -1,23 +1,17 @@
 """Formulas such as ``mpg ~ s(hp, df=4) + np.log(wt) + C(cyl)``, for every model.
 
-formulaic parses the formula and codes the factors. This module adds ``s()``, keeps the
-terms in the order in which they were written, and refuses what cannot be fitted.
+formulaic codes the factors. This module keeps the terms in the order in which they
+were written, and refuses what cannot be fitted.
 """
 
-import ast
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from keyword import kwlist
 from typing import Any
 
 import formulaic
 import numpy as np
 import pandas as pd
-from formulaic.errors import FormulaicError
-from formulaic.parser import DefaultFormulaParser
-from formulaic.parser.types import ASTNode, Token
 from scipy.linalg import lapack
 
 from ..core.inputs import Array, as_numbers, as_vector, require_spread
@@ -25,41 +19,17 @@ from .columns import (
     FUNCTIONS,
     as_frame,
     checked_column,
-    columns_in,
     evaluate,
     labels_of,
     reads_other_rows,
     require_complete,
-    syntax,
 )
+from .terms import Term, as_term, name_of, parse
 
 MAX_LEVELS = 1_000
 COLLINEAR = 1e-11  # An eigenvalue of the columns' correlations that counts as 0.
 
 Columns = dict[str, Array]  # For each term's name, an array with a row for each case.
-
-
-@dataclass(frozen=True)
-class Term:
-    """One term on the right of a formula.
-
-    Attributes
-    ----------
-    name
-        The term as it was written, such as ``s(hp, df=4)`` or ``C(cyl)``.
-    labels
-        The names of its columns. A smooth term's columns are its arguments.
-    variables
-        The columns of the data that it reads.
-    smooth, df
-        Whether it is ``s(...)``, and the df given there, which the model must check.
-    """
-
-    name: str
-    labels: tuple[str, ...]
-    variables: tuple[str, ...]
-    smooth: bool = False
-    df: Any = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,18 +59,16 @@ class Design:
     _spec: formulaic.ModelSpec | None = field(repr=False)
     _state: dict[str, Any] = field(repr=False)
 
-    def matrix(
-        self, columns: Columns | None = None, terms: Iterable[Term] | None = None
-    ) -> Array:
-        """The columns of these terms, or of all, side by side and with no constant."""
+    def vectors(
+        self, columns: Columns | None = None, terms: Sequence[Term] = ()
+    ) -> list[Array]:
+        """Each column of these terms, or of all. There is no constant."""
         columns = columns or self.columns
-        blocks = [columns[t.name] for t in (self.terms if terms is None else terms)]
-        empty = np.empty((0, len(columns[self.terms[0].name])))
-        return np.vstack([empty, *(block.T for block in blocks)]).T
+        return [x for t in terms or self.terms for x in columns[t.name].T]
 
-    def labels(self, terms: Iterable[Term] | None = None) -> list[str]:
-        """The names of the columns of ``matrix``."""
-        return [c for t in (self.terms if terms is None else terms) for c in t.labels]
+    def labels(self, terms: Sequence[Term] = ()) -> list[str]:
+        """The names of those columns."""
+        return [label for t in terms or self.terms for label in t.labels]
 
     def with_df(self, df: Mapping[str, float]) -> "Design":
         """The same design, as if these smooth terms had been written with this df."""
@@ -112,7 +80,7 @@ class Design:
         """The expressions, such as ``I(z - z.mean())``, that new rows would change."""
         linear: Any = self._spec.formula if self._spec else []
         used = [f.expr for term in linear if term.degree for f in term.factors]
-        used += self.labels(term for term in self.terms if term.smooth)
+        used += [x for term in self.terms if term.smooth for x in term.labels]
         computed = [x for x in dict.fromkeys(used) if x not in self.data]
         return [x for x in computed if reads_other_rows(x, self.data, self._state)]
 
@@ -137,9 +105,9 @@ class Design:
         for term in self.terms:
             if term.smooth or coded is None:
                 values = [_variable(x, frame, self._state) for x in term.labels]
-                block = np.array(values).T
+                block = np.array(values).T if values[1:] else values[0][:, None]
             else:
-                spans = {_name(t): s for t, s in coded.model_spec.term_slices.items()}
+                spans = {name_of(t): s for t, s in coded.model_spec.term_slices.items()}
                 block = np.array(np.asarray(coded)[:, spans[term.name]], dtype=float)
             block.flags.writeable = False
             columns[term.name] = block
@@ -156,12 +124,12 @@ def read_formula(formula: str, data: Any) -> Design:
     >>> design = read_formula("mpg ~ s(np.log(hp)) + C(cyl)", npt.datasets.mtcars())
     >>> design.labels()
     ['np.log(hp)', 'C(cyl)[T.6]', 'C(cyl)[T.8]']
-    >>> design.matrix(design.columns_for({"cyl": 8, "hp": 1}))
-    array([[0., 0., 1.]])
+    >>> design.vectors(design.columns_for({"cyl": 8, "hp": 1}))
+    [array([0.]), array([0.]), array([1.])]
     """
     given = as_frame(data, "data")
-    left, parsed = _parse(formula, list(given.columns))
-    response, *terms = (_term(term, given.columns) for term in [left, *parsed])
+    left, parsed = parse(formula, list(given.columns))
+    response, *terms = (as_term(term, given.columns) for term in [left, *parsed])
     frame = _checked(given, [response, *terms])
     state: dict[str, Any] = {}
     y = _variable(response.name, frame, state)
@@ -169,7 +137,7 @@ def read_formula(formula: str, data: Any) -> Design:
     coded, levels = None, {}
     linear = [raw for raw, term in zip(parsed, terms) if not term.smooth]
     numbers = [name for name, column in frame.items() if column.dtype.kind == "f"]
-    if all(raw.degree == 1 and _name(raw) in numbers for raw in linear):
+    if all(raw.degree == 1 and name_of(raw) in numbers for raw in linear):
         # Plain columns need no coding, which takes longer than a small fit.
         terms = [t if t.smooth else replace(t, labels=(t.name,)) for t in terms]
     else:
@@ -181,7 +149,7 @@ def read_formula(formula: str, data: Any) -> Design:
         every = dict.fromkeys([*linear, *mains])
         by_degree = formulaic.Formula(["1", *every], _ordering="degree")
         coded = _coded(formulaic.ModelSpec(formula=by_degree), frame)
-        names = {_name(row.term): row.columns for row in coded.model_spec.structure}
+        names = {name_of(row.term): row.columns for row in coded.model_spec.structure}
         terms = [t if t.smooth else replace(t, labels=(*names[t.name],)) for t in terms]
     spec = None if coded is None else coded.model_spec
     kept = frame.set_axis(given.index)
@@ -189,87 +157,6 @@ def read_formula(formula: str, data: Any) -> Design:
     design.columns.update(design._build(frame, coded))
     _require_independent(design)
     return design
-
-
-def _parse(formula: str, available: list[str]) -> tuple[Any, list[Any]]:
-    """The response, and formulaic's terms without the constant."""
-    usage = "formula must be text such as 'y ~ a + b', with one response"
-    if not isinstance(formula, str):
-        raise TypeError(f"{usage}, not {type(formula).__name__}. The data come second.")
-    try:
-        context = {"__formulaic_variables_available__": available}
-        parsed: Any = formulaic.Formula(formula, _ordering="none", _context=context)
-    except (FormulaicError, SyntaxError) as error:
-        remedy = "Put a name with spaces or symbols between backticks: `like this`."
-        words = set(re.findall(r"\w+", formula)).intersection(available, kwlist)
-        if words and isinstance(error, SyntaxError):
-            remedy = f"Python reserves the word {min(words)!r}, so rename that column."
-        cause = str(error).splitlines()[0].rstrip(".")
-        raise ValueError(f"{formula!r} cannot be read: {cause}. {remedy}") from None
-    if "^" in formula or "**" in formula:
-        _refuse_idle_powers(DefaultFormulaParser().get_ast(formula, context=context))
-    sides = [getattr(parsed, side, None) for side in ("lhs", "rhs")]
-    left, right = (
-        list(s) if isinstance(s, formulaic.SimpleFormula) else [] for s in sides
-    )
-    terms = [term for term in right if term.degree]
-    if [term.degree for term in left] != [1] or not terms:
-        raise ValueError(f"{usage} and at least one regressor; got {formula!r}.")
-    if len(terms) == len(right):
-        raise ValueError("Every model has a constant. Take '0 +' or '- 1' out.")
-    if left[0] in terms:
-        raise ValueError(f"{_name(left[0])} is on both sides of the formula.")
-    return left[0], terms
-
-
-def _refuse_idle_powers(node: Any) -> None:
-    """In a formula a power crosses terms, so z^2 would silently be z."""
-    if not isinstance(node, ASTNode):
-        return
-    if node.operator.symbol in ("^", "**") and isinstance(node.args[0], Token):
-        z, power = node.args
-        name = (
-            f"`{z}`" if z.kind is Token.Kind.NAME and not z.token.isidentifier() else z
-        )
-        raise ValueError(
-            f"In a formula, {name}{node.operator.symbol}{power} means just {name}. "
-            f"For a power, write I({name}**{power})."
-        )
-    for argument in node.args:
-        _refuse_idle_powers(argument)
-
-
-def _name(term: Any) -> str:
-    return ":".join(factor.expr for factor in term.factors)
-
-
-def _term(term: Any, available: pd.Index) -> Term:
-    """Our record of one of formulaic's terms. It takes ``s(...)`` apart."""
-    name = _name(term)
-    variables: list[str] = []
-    for factor in term.factors:
-        bare = factor.eval_method.value == "lookup"
-        variables += [factor.expr] if bare else columns_in(factor.expr, available)
-    smooth = [f for f in term.factors if f.expr.startswith("s(")]
-    if not smooth:
-        return Term(name, (), (*variables,))
-    call, quoted = syntax(smooth[0].expr)
-    usage = f"Write a smooth term as s(x), s(x, df=4) or s(a, b), not {name}."
-    if len(term.factors) > 1 or not isinstance(call, ast.Call):
-        raise ValueError(usage)
-    if len(call.args) not in (1, 2) or any(k.arg != "df" for k in call.keywords):
-        raise ValueError(usage)
-    try:
-        df = ast.literal_eval(call.keywords[0].value) if call.keywords else None
-    except ValueError:
-        raise ValueError(usage) from None
-    for node in ast.walk(call):
-        if isinstance(node, ast.Name) and node.id in quoted:
-            node.id = quoted[node.id] if node in call.args else f"`{quoted[node.id]}`"
-    labels = [ast.unparse(argument) for argument in call.args]
-    if any(isinstance(argument, ast.Constant) for argument in call.args):
-        raise ValueError(usage)
-    return Term(name, (*labels,), (*variables,), smooth=True, df=df)
 
 
 def _checked(given: pd.DataFrame, terms: Iterable[Term]) -> pd.DataFrame:
@@ -289,7 +176,7 @@ def _variable(expression: str, frame: pd.DataFrame, state: dict[str, Any]) -> Ar
     value = _value(expression, frame, state)
     if expression.startswith("C(") or getattr(value, "dtype", None) == "category":
         raise TypeError(f"{expression} is a factor, but numbers are needed there.")
-    return as_vector(np.asarray(value), expression)
+    return as_vector(np.asarray(value), expression, kept=False)  # The frame is ours.
 
 
 def _check_factors(
@@ -333,14 +220,14 @@ def _require_independent(design: Design) -> None:
     """Refuse a column that is constant, or a linear function of earlier ones."""
     owners: list[tuple[str, str]] = []
     columns = []
-    for term in sorted(design.terms, key=lambda t: t.smooth and len(t.labels) > 1):
+    for term in sorted(design.terms, key=lambda t: t.surface):
         if not term.labels:
             raise ValueError(f"The term {term.name} is redundant. Take it out.")
         earlier = [label for _, label in owners]
         for label, column in zip(term.labels, design.columns[term.name].T):
             require_spread(column, label, f"Take {term.name} out of the formula.")
             # s(a, b) may stand beside other terms in a or b.
-            if not (term.smooth and len(term.labels) > 1 and label in earlier):
+            if not (term.surface and label in earlier):
                 owners.append((term.name, label))
                 columns.append(column)
     if len(design.y) <= len(columns) + 1:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -13,12 +14,9 @@ from scipy.special import stdtr, stdtrit
 
 from ..core.frozen import Frozen, read_only
 from ..core.inputs import Array, as_vector, number, same_rows
-from ..core.panels import panels
+from ..core.plotting import Axes, panels
 from .formula import Columns, Design, read_formula
-from .summary import Summary, Table, rounded
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from .summary import Summary, Table
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -31,7 +29,7 @@ class Model(Frozen):
     design: Design
 
     _title: ClassVar[str] = "Model"  # The heading of the summary.
-    _shown: ClassVar[tuple[str, ...]] = ("rss",)  # The attributes that repr reports.
+    _shown: ClassVar[tuple[str, ...]] = ("rss",)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -79,8 +77,7 @@ class Model(Frozen):
     @cached_property
     def fitted(self) -> Array:
         """The prediction for each row of the data."""
-        values = self._predict(self.design.columns)
-        return read_only(values)
+        return read_only(self._predict(self.design.columns))
 
     @property
     def residuals(self) -> Array:
@@ -103,9 +100,7 @@ class Model(Frozen):
         return Summary(f"{self._title}: {self.formula}", self._tables())
 
     def __repr__(self) -> str:
-        shown = {"n": len(self.y)} | {name: getattr(self, name) for name in self._shown}
-        settings = ", ".join(f"{name}={rounded(v)}" for name, v in shown.items())
-        return f"<{type(self).__name__} {' '.join(self.formula.split())}: {settings}>"
+        return self._line(" ".join(self.formula.split()), n=len(self.y))
 
 
 class CoefficientModel(Model):
@@ -144,6 +139,14 @@ class CoefficientModel(Model):
         p = 2 * stdtr(self.df_resid, -t.abs())
         table = pd.DataFrame({"estimate": estimate, "se": se, "t": t, "p": p})
         return table.assign(lower=estimate - half, upper=estimate + half)
+
+
+def combined(coefficients: Array, columns: Sequence[Array]) -> Array:
+    """Σⱼ βⱼxⱼ, without copying the columns into a matrix."""
+    total = coefficients[0] * columns[0]
+    for b, x in zip(coefficients[1:], columns[1:]):
+        total += b * x
+    return total
 
 
 def axes_for(count: int, ax: Any) -> list[Axes]:

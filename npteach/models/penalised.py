@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 from scipy import linalg
 
+from ..core.binning import chunks
 from ..core.inputs import Array
-from ..regression.spline_basis import penalty_range, reml, rounding_noise
-from .smooths import Bends, Surface, products
+from ..regression.penalty import penalty_range, reml, rounding_noise
+from .smooths import ROWS, Bends, Surface, products
 
 MAX_STEPS = 100
 
@@ -16,35 +18,56 @@ MAX_STEPS = 100
 class Equations:
     """(X′X + diag(cost))θ = X′y, where X is Q beside the columns of each smooth.
 
-    Q is an orthonormal basis of the centred linear columns. Backfitting solves these
-    equations one block of rows at a time, and crawls when the terms are nearly
-    dependent. There are few of them, whatever n is, so we solve them all at once.
+    Q is an orthonormal basis of the linear columns: those less their ``centres``,
+    times ``back``. Backfitting solves these equations one block at a time, and crawls
+    when the terms are nearly dependent. There are few of them, whatever n is, so we
+    solve them all at once.
     """
 
-    def __init__(self, Q: Array, smooths: dict[str, Bends], y: Array) -> None:
-        self.smooths, self.spare = smooths, len(y) - 1 - Q.shape[1]
-        self.spans, size = {}, Q.shape[1]
+    def __init__(self, lines: list[Array], smooths: dict[str, Bends], y: Array) -> None:
+        p = size = len(lines)
+        self.smooths, self.spare, self.spans = smooths, len(y) - 1 - p, {}
         for name, smooth in smooths.items():
             self.spans[name] = slice(size, size := size + smooth.pieces.shape[1])
-        # Taking the linear fit out first saves digits when it explains nearly all.
-        rest = y - y.mean()
-        self.linear = np.r_[Q.T @ rest, np.zeros(size - Q.shape[1])]
-        rest -= Q @ self.linear[: Q.shape[1]]
-        self.yy = (1 + 1e-11) * (rest @ rest) + rounding_noise(y)
+        self.centres = np.array([x.mean() for x in [*lines, y]])
 
-        XX, self.Xy, dense = np.eye(size), np.zeros(size), np.c_[Q, rest]
-        for name, smooth in smooths.items():
-            span, sums = self.spans[name], smooth.pieces.T @ (smooth.design.T @ dense)
-            XX[span, : Q.shape[1]], self.Xy[span] = sums[:, :-1], sums[:, -1]
-            XX[span, span] = smooth.gram
-        for (j, a), (k, b) in combinations(smooths.items(), 2):
-            sums = b.pieces.T @ products(b.design, a.design) @ a.pieces
-            XX[self.spans[k], self.spans[j]] = sums
-        self.XX = np.tril(XX) + np.tril(XX, -1).T
+        def centred(rows: slice) -> Array:
+            return np.array([x[rows] for x in [*lines, y]]).T - self.centres
+
+        # Taking the linear fit out first saves digits when it explains nearly all.
+        R: Any = np.empty((0, p + 1))
+        for rows in chunks(len(y), ROWS):
+            R = np.linalg.qr(np.vstack([R, centred(rows)]), mode="r")
+        self.linear, R[p, p] = np.r_[R[:p, p], np.zeros(size - p)], 1
+        to_Q_and_rest = linalg.solve_triangular(R, np.eye(p + 1))
+        self.back = to_Q_and_rest[:p, :p]
+
+        XX, self.Xy = np.zeros((size, size)), np.zeros(size)
+        self.yy = rounding_noise(y)
+        for rows in chunks(len(y), ROWS):
+            self._add(XX, centred(rows) @ to_Q_and_rest, rows)
+        own = linalg.block_diag(np.eye(p), *(s.gram for s in smooths.values()))
+        self.XX = own + XX + XX.T
+
+    def _add(self, XX: Array, dense: Array, rows: slice) -> None:
+        """Add these rows' products. ``dense`` is Q beside what it leaves of y."""
+        self.yy += (1 + 1e-11) * np.sum(dense[:, -1] ** 2)
+        parts = [
+            (self.spans[name], smooth.pieces, smooth.local(smooth.values[rows]))
+            for name, smooth in self.smooths.items()
+        ]
+        for span, pieces, A in parts:
+            sums = pieces.T @ (A.T @ dense)
+            XX[span, : len(self.back)] += sums[:, :-1]
+            self.Xy[span] += sums[:, -1]
+        for (j, a, A), (k, b, B) in combinations(parts, 2):
+            XX[k, j] += b.T @ products(B, A) @ a
 
     def solve(self, cost: Array) -> tuple[Array, Array, float]:
         """θ less the linear fit; the inverse of the matrix; its log determinant."""
         factor = linalg.cholesky(self.XX + np.diag(cost), lower=True)
+        if np.min(factor.diagonal() ** 2 / self.XX.diagonal()) < 1e-12:
+            raise np.linalg.LinAlgError("Only rounding error tells two columns apart.")
         half = linalg.lapack.dpotri(factor, lower=True)[0]
         theta = linalg.cho_solve((factor, True), self.Xy)
         return theta, half + np.tril(half, -1).T, 2 * np.log(factor.diagonal()).sum()

@@ -1,18 +1,19 @@
 """The nonlinear part of a term s(x) or s(a, b), as columns with a penalty.
 
-As in ``SplineBasis``, the columns are ``design @ pieces`` and are never formed. They
-have mean 0, and hold no straight line: that belongs to the linear part of the model.
+As in ``SplineBasis``, the columns are ``local(values) @ pieces``, and are never formed
+at all the rows. They have mean 0, and hold no straight line: that belongs to the
+linear part of the model.
 """
-
-from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
+from ..core.binning import chunks
 from ..core.inputs import Array
 from ..regression.spline_basis import SplineBasis
 
 SURFACE_KNOTS = 10
+ROWS = 2**17  # How many rows of a sparse matrix to hold at once.
 
 
 class Bends:
@@ -22,24 +23,26 @@ class Bends:
     ----------
     roughness
         One row for each λ. A coefficient θₖ costs θₖ² Σ λ·roughness[:, k].
+    gram
+        The sums of products of the columns, which for one variable are orthonormal.
     """
 
     def __init__(self, basis: SplineBasis) -> None:
-        self.basis, self.design = basis, basis.design
+        self.basis, self.values = basis, basis.x[:, None]
         self.pieces = basis.pieces[:, 2:]
         self.roughness = basis.roughness[None, 2:] / basis.roughness[2:3]  # No units.
+        self.gram = np.eye(self.pieces.shape[1])
 
     def __reduce__(self) -> tuple[type, tuple]:
         return Bends, (self.basis,)
 
     def local(self, values: Array) -> sparse.csr_array:
-        """The rows of ``design`` for other values of the term's arguments."""
+        """The powers within each interval, for these values of the term's arguments."""
         return self.basis.local(values[:, 0])
 
-    @cached_property
-    def gram(self) -> Array:
-        """The sums of products of the columns, which are orthonormal."""
-        return np.eye(self.pieces.shape[1])
+    def curve(self, c: Array, values: Array) -> Array:
+        """The sum of the columns, with the coefficients c, at these values."""
+        return self.basis.curve(np.r_[0, 0, c], values[:, 0])
 
     def spectrum(self, cost: Array) -> Array:
         """The ρₖ for which the term's own smoother has trace Σ 1/(1 + ρₖ)."""
@@ -57,7 +60,6 @@ class Surface(Bends):
     def __init__(self, values: Array, alone: list[bool]) -> None:
         self.values, self.alone = values, alone
         self.margins = a, b = [SplineBasis(x, SURFACE_KNOTS) for x in values.T]
-        self.design = self.local(values)
         i, j = np.indices((len(a.roughness), len(b.roughness))).reshape(2, -1)
         kept = (i * j > 0) | ((i > 1) & alone[0]) | ((j > 1) & alone[1])
         roughness = np.array([_even(a)[i], _even(b)[j], (i * j) ** 2])[:, kept]
@@ -67,8 +69,11 @@ class Surface(Bends):
         pieces = np.einsum("aui,bvj->abuvij", *cubics).reshape(-1, len(i))
         pieces *= len(values) ** 0.5  # Columns of about unit length.
         plane, pieces = pieces[:, i + j <= 1], pieces[:, kept]
-        sums = plane.T @ products(self.design, self.design)
+        blocks = (self.local(values[rows]) for rows in chunks(len(values), ROWS))
+        G: Array = sum((products(A, A) for A in blocks), np.zeros(()))
+        sums = plane.T @ G
         self.pieces = pieces - plane @ np.linalg.solve(sums @ plane, sums @ pieces)
+        self.gram = self.pieces.T @ G @ self.pieces
 
     def __reduce__(self) -> tuple[type, tuple]:
         return Surface, (self.values, self.alone)
@@ -81,9 +86,9 @@ class Surface(Bends):
         shape = len(values), A.shape[1] * B.shape[1]
         return sparse.csr_array((powers.ravel(), columns.ravel(), 4 * A.indptr), shape)
 
-    @cached_property
-    def gram(self) -> Array:
-        return self.pieces.T @ products(self.design, self.design) @ self.pieces
+    def curve(self, c: Array, values: Array) -> Array:
+        blocks = (self.local(values[rows]) for rows in chunks(len(values), ROWS))
+        return np.concatenate([A @ (self.pieces @ c) for A in blocks])
 
     def spectrum(self, cost: Array) -> Array:
         values = np.linalg.eigvalsh(self.gram / np.sqrt(np.outer(cost, cost)))
@@ -91,7 +96,7 @@ class Surface(Bends):
 
 
 def products(A: sparse.csr_array, B: sparse.csr_array) -> Array:
-    """A′B for two designs, in a third of the time that ``A.T @ B`` takes.
+    """A′B for two ``local`` matrices, in a third of the time that ``A.T @ B`` takes.
 
     A row of B is one block of numbers. Moving each row of A sideways, according to
     which block that is, leaves a product with a narrow dense matrix.

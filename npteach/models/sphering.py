@@ -4,9 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..core.binning import chunks
 from ..core.estimate import bulk
 from ..core.inputs import Array
 from .formula import Design
+from .model import combined
 
 
 class Sphered(NamedTuple):
@@ -21,38 +23,42 @@ class Sphered(NamedTuple):
 
 
 def sphered(design: Design) -> Sphered:
-    """Make the regressors uncorrelated, with variance 1.
+    """Make the regressors uncorrelated, with variance 1, and a row each.
 
-    A search among local minima can magnify rounding error. So the numbers are rounded,
-    and put in an order and given signs that depend on nothing but their values.
+    A search among local minima can magnify rounding error. So the numbers are rounded
+    to single precision, and put in an order and given signs that depend on nothing but
+    their values.
     """
-    X = design.matrix().T
-    Z = np.vstack([design.y, X])
-    # One far value would set its column's scale, and hide what the other rows say.
-    near = np.equal(X, clipped(X)).all(axis=0)
-    if not near.all() and near.sum() >= 10:
-        kept = Z.compress(near, axis=1)
-        scaled = (kept - kept[:, :1]) / np.ptp(Z, axis=1, keepdims=True)
-        if scaled[0].any() and np.linalg.matrix_rank(scaled[1:], 1e-10) == len(X):
-            Z = kept
-    centre = Z.mean(axis=1, keepdims=True)
-    Z -= centre
-    scale = np.sqrt(np.einsum("ij,ij->i", Z, Z) / Z.shape[1])
-    Z *= 2.0**22 / scale[:, None]
-    np.round(Z, out=Z)
-    link = Z[1:] @ Z[0]
-    # ``turn`` takes the regressors to that order and those signs.
-    turn = np.diag(np.where(link < 0, -1.0, 1.0))[
-        np.argsort(np.abs(link), kind="stable")
-    ]
-    Z[1:] = turn @ Z[1:]
-    Z = Z.take(np.argsort(np.sin(np.arange(1, len(Z) + 1)) @ Z), axis=1) / 2.0**22
-    axes = np.linalg.cholesky(Z[1:] @ Z[1:].T / Z.shape[1])
-    sphere = np.linalg.inv(axes)
-    back = sphere @ turn / scale[1:]
-    return Sphered(sphere @ Z[1:], Z[0], axes, back, centre, scale[0])
+    columns = _without_far_rows([design.y, *design.vectors()])
+    centre, sd = np.array([[x.mean(), x.std()] for x in columns]).T
+    Z = np.empty((len(columns), len(columns[0])), np.float32)
+    for z, x, mean, scale in zip(Z, columns, centre, sd):
+        z[:] = np.round((x - mean) * (2**22 / scale)) / 2**22
+    R = _mean_products(Z)
+    order = np.argsort(np.abs(R[0, 1:]), kind="stable")
+    turn = np.diag(np.where(R[0, 1:] < 0, -1.0, 1.0))[order]
+    mix = np.sin(np.arange(1, len(Z) + 1))
+    rows = np.argsort(combined(np.r_[mix[0], mix[1:] @ turn], [*Z]))
+    for z in Z:
+        z[:] = z.take(rows)
+    axes = np.linalg.cholesky(turn @ _mean_products(Z)[1:, 1:] @ turn.T)
+    sphere = np.linalg.solve(axes, turn)
+    for some in chunks(len(rows)):
+        Z[1:, some] = sphere @ Z[1:, some]
+    return Sphered(Z[1:], Z[0], axes, sphere / sd[1:], centre, sd[0])
 
 
-def clipped(X: Array) -> Array:
-    """X, a row for each regressor, with far values drawn in to the edge of the rest."""
-    return np.array([x.clip(*bulk(x, detail=0)) for x in X])
+def _without_far_rows(columns: list[Array]) -> list[Array]:
+    """One far value would set its column's scale, and hide what the other rows say."""
+    near = np.all([x == x.clip(*bulk(x, detail=0)) for x in columns[1:]], axis=0)
+    if near.all() or near.sum() < 10:
+        return columns
+    kept = np.array([x[near] for x in columns])
+    scaled = (kept - kept[:, :1]) / [[np.ptp(x)] for x in columns]
+    enough = np.linalg.matrix_rank(scaled[1:], 1e-10) == len(columns) - 1
+    return [*kept] if enough and scaled[0].any() else columns
+
+
+def _mean_products(Z: Array) -> Array:
+    blocks = (Z[:, rows].astype(float) for rows in chunks(Z.shape[1]))
+    return np.sum([z @ z.T for z in blocks], axis=0) / Z.shape[1]

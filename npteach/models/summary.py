@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any, TypeAlias
 
-import numpy as np
 import pandas as pd
+
+from ..core.frozen import rounded
 
 Table: TypeAlias = pd.DataFrame | Mapping[str, Any]
 
@@ -60,17 +61,3 @@ class Summary:
         page = f"<p><b>{escape(self.title)}</b></p>{''.join(parts)}"
         # MathJax would read the text between two dollar signs as mathematics.
         return f"<div>{page.replace('$', '<span>$</span>')}</div>"
-
-
-def rounded(value: Any) -> str:
-    """Four significant figures, which every platform agrees on.
-
-    >>> [rounded(v) for v in (96.4213, 20.0, 12345.6, 3.6e-6, -0.0, np.nan)]
-    ['96.42', '20', '12346', '3.6e-06', '0', '']
-    """
-    if not isinstance(value, float | np.floating):
-        return str(value)
-    if np.isnan(value):
-        return ""
-    x = float(value) + 0.0  # Adding zero turns −0 into 0.
-    return f"{x:.0f}" if 1e3 <= abs(x) < 1e6 else f"{x:.4g}"

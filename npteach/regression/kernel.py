@@ -1,22 +1,29 @@
 """Nadaraya–Watson and local polynomial regression (chapters 09 and 10)."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cached_property, partial
 from math import factorial
-from typing import Any, ClassVar, Self
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..core.estimate import at_points, bulk
+from ..core.estimate import at_points
 from ..core.inputs import Array, as_numbers, whole
 from ..core.kernels import Kernel, as_kernel
-from ..core.sums import in_order
-from .bandwidth import choose
-from .local import LocalFit, fit_at_groups
-from .pooling import Groups
-from .smoother import LinearSmoother, paired, warn_of_gaps
+from ..core.sums import KernelSum
+from ..core.ties import cell_starts
+from ..core.windows import Windows, in_order
+from .bandwidth import with_bandwidth
+from .equivalent import local_weights
+from .groups import Groups, condense, pool
+from .interpolation import MANY, in_parts, interpolated
+from .moments import fit_at, fit_at_groups
+from .smoother import KernelSmoother, paired, warn_of_gaps
 from .surface import local_surface
+
+MAX_ROW_TERMS = 2_000_000  # Fitting from more terms than this is slow, so the rows …
+CELLS = 96  # … are first condensed, into so many cells a bandwidth.
 
 
 def nadaraya_watson(
@@ -88,52 +95,8 @@ def local_polynomial(
     shape = x.shape if hasattr(x, "shape") else as_numbers(x, "x").shape
     if len(shape) == 2 and shape[1] > 1:
         return local_surface(x, y, bandwidth, K, degree, exact)
-    data = paired(x, y)
-
-    def smooth(groups: Groups, h: float, rough: bool) -> Array:
-        return fit_at_groups(groups, K, h, degree, rough)
-
-    h, search = choose(data["x"], data["y"], bandwidth, K, smooth, exact, degree)
-    return LocalPolynomial(
-        **data, search=search, bandwidth=h, kernel=K, degree=degree, exact=exact
-    )
-
-
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class KernelSmoother(LinearSmoother):
-    """A linear smoother that a ``kernel`` and a ``bandwidth`` define."""
-
-    bandwidth: float
-    kernel: Kernel
-    exact: bool = False
-
-    _shown: ClassVar[tuple[str, ...]] = ("bandwidth", "kernel")
-
-    def refit(self, x: ArrayLike, y: ArrayLike) -> Self:
-        """The estimate with the same bandwidth and settings, on other data."""
-        return replace(self, **paired(x, y, self.xlabel, self.ylabel), search=None)
-
-    def _estimate(self, t: Array) -> Array:
-        """Two rows: the estimate, NaN if no data are near, and Sᵢᵢ if t is an Xᵢ."""
-        raise NotImplementedError
-
-    def _evaluate(self, t: Array) -> Array:
-        values = self._at_data if t is self.x else self._estimate(t)
-        return warn_of_gaps(values[0])
-
-    @cached_property
-    def _at_data(self) -> Array:
-        return self._estimate(self.x)
-
-    def _leverage(self) -> Array:
-        return self._at_data[1]
-
-    def _points(self, size: int) -> Array:
-        return np.linspace(*bulk(self.x, self.bandwidth), size)
-
-    def _outline(self) -> tuple[Array, Array]:
-        points = self._points(1024)  # A break in the line needs no warning.
-        return points, self._estimate(points)[0]
+    fit = LocalPolynomial(**paired(x, y), kernel=K, degree=degree, exact=exact)
+    return with_bandwidth(fit, bandwidth, reproduces=degree)
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -144,13 +107,6 @@ class LocalPolynomial(KernelSmoother):
 
     _shown = ("bandwidth", "kernel", "degree")
 
-    @cached_property
-    def _fit(self) -> LocalFit:
-        return LocalFit(self.x, self.y, self.kernel, self.bandwidth, self.exact)
-
-    def _estimate(self, t: Array) -> Array:
-        return self._fit(t, self.degree)
-
     def derivative(self, t: ArrayLike, order: int = 1) -> Any:
         """The estimate k!·βₖ of the derivative of order k, up to the degree.
 
@@ -158,27 +114,107 @@ class LocalPolynomial(KernelSmoother):
         """
         degree = max(self.degree, 1)
         order = whole(order, f"order, with degree {self.degree},", 1, degree)
-        scale = factorial(order) / self.bandwidth**order
-        also = ", or too few for a derivative"
-        return at_points(
-            lambda t: scale * warn_of_gaps(self._fit(t, degree, order)[0], also), t
-        )
+
+        def derivative(t: Array) -> Array:
+            beta = self._beta(t, degree, order)[0] if np.ptp(self.x) else t * np.nan
+            warn_of_gaps(beta, ", or too few for a derivative")
+            return factorial(order) * beta / self.bandwidth**order
+
+        return at_points(derivative, t)
+
+    def _estimate(self, t: Array) -> Array:
+        return self._beta(t, self.degree, 0)
+
+    def _at_groups(self, groups: Groups, h: float, rough: bool) -> Array:
+        return fit_at_groups(groups, self.kernel, h, self.degree, rough)
+
+    def _beta(self, t: Array, degree: int, order: int) -> Array:
+        """Two rows: the coefficient of v^order, and the leverage of a row at t."""
+        mean, sd = self._mean_and_sd
+
+        def fit(t: Array) -> Array:
+            values, doubtful = fit_at(self._sums, t, degree, order, mean, sd)
+            if doubtful.any():
+                careful = partial(self._from_rows, degree=degree, order=order)
+                values[:, doubtful] = in_order(careful, t[doubtful])
+            return values
+
+        if len(t) > MANY and self._sums.is_binned(t):
+            return interpolated(fit, t, self.bandwidth, sd)
+        return in_parts(fit, t)
+
+    def _from_rows(self, t: Array, degree: int, order: int) -> Array:
+        """The same two rows at sorted t, as Σ WᵢYᵢ."""
+
+        def fit(t: Array) -> Array:
+            values = np.full((2, len(t)), np.nan)
+            for groups, i, window, W, own in self._blocks(self._near, t, degree, order):
+                values[:, i] = np.nan_to_num(values[:, i])
+                values[0, i] += W @ groups.y[window]
+                values[1, i] += own
+            return values
+
+        if len(t) > 2048 and self._too_many_terms(self._groups, t, self.bandwidth):
+            return interpolated(fit, t, self.bandwidth, self._mean_and_sd[1])
+        return fit(t)
 
     def _weights(self, t: Array) -> Array:
-        groups = self._fit.groups
+        groups = self._groups
 
         def weights(t: Array) -> Array:
             W = np.zeros((len(t), len(groups.x)))
-            for _, rows, window, block, _ in self._fit.blocks(groups, t, self.degree):
-                W[rows, window] += block
+            for _, i, window, block, _ in self._blocks(
+                lambda *_: groups, t, self.degree
+            ):
+                W[i, window] += block
             return W.T
 
-        return row_weights(in_order(weights, t).T, groups, self.x)
+        return self._share_out(in_order(weights, t).T, groups)
 
+    def _blocks(self, near: Any, t: Array, degree: int, order: int = 0) -> Any:
+        tame = degree > 0 and not self.exact
+        return local_weights(near, t, self.kernel, self.bandwidth, degree, order, tame)
 
-def row_weights(W: Array, groups: Groups, x: Array) -> Array:
-    """Share each group's weight among its rows. No weight at all becomes NaN."""
-    total = W.sum(axis=1)
-    W[np.isnan(warn_of_gaps(np.where(total > 0, total, np.nan)))] = np.nan
-    W /= groups.count
-    return W.take(groups.containing(x), axis=1)
+    # The rest only saves time on large samples.
+
+    @cached_property
+    def _sums(self) -> KernelSum:
+        columns = [None, self.y]
+        return KernelSum(self.x, self.kernel, self.bandwidth, columns, self.exact)
+
+    @cached_property
+    def _mean_and_sd(self) -> tuple[float, float]:
+        """The mean of y, and a quick sd that errs on the low, safe side."""
+        y, mean = self.y, self.y.mean()
+        some = y[:: 1 + len(y) // 4096] - mean
+        return mean, min(some @ some / len(some), abs(y @ y / len(y) - mean**2)) ** 0.5
+
+    @cached_property
+    def _groups(self) -> Groups:
+        return pool(self.x, self.y)
+
+    @cached_property
+    def _tails(self) -> tuple[float, float, Groups]:
+        """The ends of the middle 90% of x, and the rows beyond them."""
+        low, high = np.quantile(self.x[:: len(self.x) // 1000], [0.05, 0.95])
+        rows = np.flatnonzero((self.x <= low) | (self.x >= high))
+        return low, high, pool(self.x[rows], self.y[rows])
+
+    @cached_property
+    def _condensed(self) -> Groups:
+        starts = cell_starts(self._groups.x, self.bandwidth / CELLS, least=8 * CELLS)
+        return condense(self._groups, starts)
+
+    def _too_many_terms(self, groups: Groups, t: Array, h: Array | float) -> bool:
+        first, last = Windows(groups.x, [], self.kernel).limits(t, h)
+        return (last - first).sum() > MAX_ROW_TERMS and not self._sums.is_direct(t)
+
+    def _near(self, t: Array, h: Array) -> Groups:
+        """The rows that these windows reach, which are often just the two tails."""
+        groups, radius = None, 1.5 * self.kernel.reach * h
+        if len(self.x) > MANY:
+            low, high, tails = self._tails
+            if np.all((t + radius < low) | (t - radius > high)):
+                groups = tails
+        groups = groups or self._groups
+        return self._condensed if self._too_many_terms(groups, t, h) else groups

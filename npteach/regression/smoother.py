@@ -1,16 +1,18 @@
 """What follows from being a linear smoother, m̂(t) = Σ Wᵢ(t) Yᵢ (chapter 09)."""
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..core.estimate import Curve
+from ..core.estimate import Curve, at_points, bulk
 from ..core.frozen import read_only
-from ..core.inputs import Array, as_numbers, as_vector, label_of, same_rows
+from ..core.inputs import Array, as_vector, label_of, same_rows
+from ..core.kernels import Kernel
+from .groups import Groups
 
 MAX_WEIGHTS = 50_000_000
 
@@ -51,13 +53,16 @@ class LinearSmoother(Curve):
 
     def weights(self, t: ArrayLike) -> Array:
         """The weight of each Yᵢ in the estimate at t, with a row for each t."""
-        points = as_numbers(t, "t")
-        if points.size * len(self.y) > MAX_WEIGHTS:
-            raise ValueError(
-                f"{points.size:,} points by {len(self.y):,} rows is more than "
-                f"{MAX_WEIGHTS:,} weights. Ask for fewer points at a time."
-            )
-        return self._weights(points.ravel()).reshape(*points.shape, len(self.y))
+
+        def weights(t: Array) -> Array:
+            if len(t) * len(self.y) > MAX_WEIGHTS:
+                raise ValueError(
+                    f"{len(t):,} points by {len(self.y):,} rows is more than "
+                    f"{MAX_WEIGHTS:,} weights. Ask for fewer points at a time."
+                )
+            return self._weights(t)
+
+        return at_points(weights, t, self.names)
 
     @cached_property
     def fitted(self) -> Array:
@@ -94,3 +99,51 @@ class LinearSmoother(Curve):
         """The residual sum of squares over n − df, or NaN if the fit interpolates."""
         spare, e = len(self.y) - self.df, self.residuals
         return float(e @ e / spare) if spare > 1e-8 else np.nan
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class KernelSmoother(LinearSmoother):
+    """A linear smoother that a ``kernel`` and a ``bandwidth`` define."""
+
+    kernel: Kernel
+    bandwidth: Any = None
+    exact: bool = False
+
+    _shown: ClassVar[tuple[str, ...]] = ("bandwidth", "kernel")
+
+    def _estimate(self, t: Array) -> Array:
+        """Two rows: the estimate, NaN if no data are near, and Sᵢᵢ if t is an Xᵢ."""
+        raise NotImplementedError
+
+    def _at_groups(self, groups: Groups, h: float, rough: bool) -> Array:
+        """Those two rows at the x of other data, with another h, for a search."""
+        raise NotImplementedError
+
+    def refit(self, x: ArrayLike, y: ArrayLike) -> Self:
+        """The estimate with the same bandwidth and settings, on other data."""
+        return replace(self, **paired(x, y, self.xlabel, self.ylabel), search=None)
+
+    def _evaluate(self, t: Array) -> Array:
+        values = self._at_data if t is self.x else self._estimate(t)
+        return warn_of_gaps(values[0])
+
+    @cached_property
+    def _at_data(self) -> Array:
+        return self._estimate(self.x)
+
+    def _leverage(self) -> Array:
+        return self._at_data[1]
+
+    def _points(self, size: int) -> Array:
+        return np.linspace(*bulk(self.x, self.bandwidth), size)
+
+    def _outline(self) -> tuple[Array, Array]:
+        points = self._points(1024)  # A break in the line needs no warning.
+        return points, self._estimate(points)[0]
+
+    def _share_out(self, W: Array, groups: Groups) -> Array:
+        """Share each group's weight among its rows. No weight at all becomes NaN."""
+        total = W.sum(axis=1)
+        W[np.isnan(warn_of_gaps(np.where(total > 0, total, np.nan)))] = np.nan
+        W /= groups.count
+        return W.take(groups.containing(self.x), axis=1)

@@ -9,20 +9,10 @@ from numpy.typing import ArrayLike
 
 from ..core.estimate import at_points
 from ..core.inputs import Array, number, require_spread, whole
-from ..core.search import minimise
-from .bandwidth import may_be_chasing_ties
-from .pooling import pool
+from .penalty import rounding_noise
+from .safeguards import chased_means, for_uneven_noise, is_uneven
 from .smoother import LinearSmoother, paired
-from .spline_basis import (
-    KNOTS,
-    MAX_KNOTS,
-    SplineBasis,
-    knots_for,
-    penalty_range,
-    rounding_noise,
-)
-
-SMOOTHER = 2 / 3  # A choice with less than this share of REML's df contradicts it.
+from .spline_basis import KNOTS, MAX_KNOTS, SplineBasis
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -52,7 +42,7 @@ class SmoothingSpline(LinearSmoother):
         return self.basis.shrinkage(self.penalty) * self.basis.project(self.y)
 
     def _evaluate(self, t: Array) -> Array:
-        return self.basis.curve(self._coefficients, None if t is self.x else t)
+        return self.basis.curve(self._coefficients, t)
 
     def _weights(self, t: Array) -> Array:
         basis = self.basis
@@ -60,7 +50,7 @@ class SmoothingSpline(LinearSmoother):
         return (basis.local(self.x) @ (basis.pieces @ shrunk.T)).T
 
     def _leverage(self) -> Array:
-        return self.basis.leverage(self.penalty)
+        return self.basis.piecewise(self.basis.leverage_pieces(self.penalty), self.x)
 
     def derivative(self, t: ArrayLike, order: int = 1) -> Any:
         """The slope of the curve at t, or its second derivative with ``order=2``."""
@@ -75,7 +65,7 @@ class SmoothingSpline(LinearSmoother):
         data = _checked(x, y, self.xlabel, self.ylabel)
         if np.array_equal(data["x"], self.x):
             data["x"] = self.x
-            return SmoothingSpline(**data, basis=self.basis, penalty=self.penalty)
+            return replace(self, **data, search=None)
         basis = SplineBasis(data["x"], self.basis.size)
         return SmoothingSpline(**data, basis=basis, penalty=basis.penalty_for(self.df))
 
@@ -111,91 +101,62 @@ def smoothing_spline(
     (30.0, 3.0)
     """
     data = _checked(x, y)
-    if df is not None:
-        basis = basis_for(data["x"], df, "df")
-        return SmoothingSpline(**data, basis=basis, penalty=basis.penalty_for(df))
-    basis = SplineBasis(data["x"], max(KNOTS, int(2.5 * len(data["x"]) ** (1 / 3))))
-    if len(basis.roughness) == 2:
-        return SmoothingSpline(**data, basis=basis, penalty=np.inf)
+    if df is None:
+        fit = automatic_spline(data["x"], data["y"])
+    else:
+        fit = spline_on(basis_for(data["x"], df, "df"), data["y"], df)
+    return replace(fit, **data)
+
+
+def automatic_spline(x: Array, y: Array) -> SmoothingSpline:
+    """REML's spline, with the knots doubled for as long as they limit it."""
+    size = max(KNOTS, int(2.5 * len(x) ** (1 / 3)))
     while True:
-        search = basis.choose_penalty(data["y"])
-        fit = SmoothingSpline(**data, basis=basis, penalty=search.best, search=search)
-        if basis.complete or basis.size == MAX_KNOTS:
+        fit = _by_reml(basis := SplineBasis(x, size), y)
+        if basis.complete or size == MAX_KNOTS:
             break
-        too_few = basis.size < 3 * fit.df
-        if not (too_few or basis.misses(fit.residuals, rounding_noise(fit.y))):
+        if size >= 3 * fit.df and not basis.misses(_left(fit), rounding_noise(y)):
             break
-        basis = SplineBasis(fit.x, min(2 * basis.size, MAX_KNOTS))
-    return allow_for_shared_noise(allow_for_uneven_noise(fit))
+        size = min(2 * size, MAX_KNOTS)
+    return _safeguarded(fit)
 
 
-def allow_for_shared_noise(fit: SmoothingSpline) -> SmoothingSpline:
-    """The spline, or a much smoother one if it is chasing tied values of x.
-
-    Copies of a row, or rows from one household, agree with each other, and REML takes
-    that for a lack of noise. The means at each x are not misled in that way.
-    """
-    if len(np.unique(fit.x[:10_000])) > 4 * fit.df:  # The usual case, found quickly.
-        return fit
-    groups = pool(fit.x, fit.y)
-    if not may_be_chasing_ties(groups, fit.df):
-        return fit
-    between = smoothing_spline(groups.x, groups.y)
-    if 3 * between.df > fit.df:
-        return fit
-    return replace(
-        fit, penalty=fit.basis.penalty_for(between.df), search=between.search
-    )
+def spline_on(basis: SplineBasis, y: Array, df: float | None = None) -> SmoothingSpline:
+    """The spline of y in a given basis, with this df or with the one that y chooses."""
+    if df is None:
+        return _safeguarded(_by_reml(basis, y))
+    return SmoothingSpline(x=basis.x, y=y, basis=basis, penalty=basis.penalty_for(df))
 
 
-def allow_for_uneven_noise(fit: SmoothingSpline) -> SmoothingSpline:
-    """REML's spline, or a much smoother one if REML has mistaken noise for bends.
+def _by_reml(basis: SplineBasis, y: Array) -> SmoothingSpline:
+    search = basis.choose_penalty(y) if len(basis.roughness) > 2 else None
+    penalty = search.best if search else np.inf
+    return SmoothingSpline(x=basis.x, y=y, basis=basis, penalty=penalty, search=search)
 
-    REML gives every zₖ the same noise σ². Really it is gₖ = Σᵢ φₖ(Xᵢ)² Var Yᵢ, which
-    is far more for the φₖ that live in a thin, noisy tail. So we estimate Var Yᵢ by the
-    squared leave-one-out residual, and maximise the likelihood of independent zₖ with
-    variances gₖ + σ²/(λρₖ). That λ is used if it saves a third of the degrees of
-    freedom and also predicts left-out rows better.
-    """
-    basis, roughness = fit.basis, fit.basis.roughness[2:]
 
-    def squared_errors(penalty: float) -> Array:  # In place, as n may be large.
-        errors = basis.curve(basis.shrinkage(penalty) * z)
-        errors -= fit.y
-        errors /= np.maximum(1 - basis.leverage(penalty), 1e-10)
-        return np.square(errors, out=errors)
+def _left(fit: SmoothingSpline) -> Array:
+    """The residuals, found without storing the fitted values."""
+    return fit.basis.residuals(fit.y, fit._coefficients)
 
-    if SMOOTHER * fit.df <= 2 or not fit.noise_variance > 0:
-        return fit
-    z, signal = basis.project(fit.y), fit.noise_variance / roughness
-    errors = squared_errors(fit.penalty)
-    noise, error = np.abs(basis.gram(errors).diagonal()[2:]), errors.sum()
-    del errors
 
-    def criterion(penalty: float) -> float:
-        variance = noise + signal / penalty
-        return np.sum(z[2:] ** 2 / variance + np.log(variance))
-
-    straight = penalty_range(roughness, 1)[1]
-    search = minimise(
-        criterion,
-        fit.penalty,
-        straight,
-        criterion="REML for uneven noise",
-        parameter="penalty",
-        per_decade=3,
-        tolerance=1e-3,
-    )
-    other = replace(fit, penalty=search.best, search=search)
-    if other.df < SMOOTHER * fit.df and squared_errors(other.penalty).sum() < error:
-        return other
+def _safeguarded(fit: SmoothingSpline) -> SmoothingSpline:
+    """REML's spline, or a much smoother one if uneven noise or ties have misled it."""
+    uneven = is_uneven(fit.basis, _left(fit))
+    if uneven and (search := for_uneven_noise(fit.basis, fit.y, fit.penalty)):
+        fit = replace(fit, penalty=search.best, search=search)
+    if chased := chased_means([fit.x], fit.y, fit.df):
+        rows, means = chased
+        between = automatic_spline(fit.x[rows], means)
+        if 3 * between.df <= fit.df:
+            penalty = fit.basis.penalty_for(between.df)
+            return replace(fit, penalty=penalty, search=between.search)
     return fit
 
 
 def basis_for(x: Array, df: float, name: str, shared: int = 0) -> SplineBasis:
     """A basis that can bear df, which leaves out ``shared`` constants; or an error."""
     trace = number(df, name, 2 - shared, 500) + shared
-    basis = SplineBasis(x, knots_for(trace))
+    basis = SplineBasis(x, int(np.clip(8 * trace, KNOTS, MAX_KNOTS)))
     if trace > len(basis.roughness) + 1e-9:
         raise ValueError(
             f"{name} can be at most {len(basis.roughness) - shared}, not {df}, since "

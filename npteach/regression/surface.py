@@ -4,41 +4,35 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.optimize import minimize
 from scipy.spatial import KDTree
 
-from ..core.binning import CHUNK
+from ..core.binning import CHUNK, chunks
 from ..core.estimate import bulk
 from ..core.inputs import (
     Array,
+    as_bandwidths,
     as_columns,
-    as_numbers,
     as_rows,
     as_vector,
     label_of,
     one_of,
-    positive,
     require_spread,
     same_rows,
     whole,
 )
 from ..core.kernels import Kernel
-from ..core.plotting import labelled_axes
+from ..core.plotting import Axes, labelled_axes
 from ..core.search import minimise
 from ..core.ties import run_starts
 from ..core.windows import widened
 from .bandwidth import ALONE, middle_range
-from .local import FAINT, MISS
-from .smoother import MAX_WEIGHTS, LinearSmoother, warn_of_gaps
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from .equivalent import FAINT, MISS
+from .smoother import KernelSmoother, warn_of_gaps
 
 MAX_TERMS = 2_000_000_000  # Every point meets every row, so these limit the time.
 MAX_CV_ROWS = 3_000
@@ -63,21 +57,14 @@ def local_surface(
         names=names,
         xlabel=", ".join(names),
         ylabel=label_of(y, "y"),
-        bandwidth=np.ones(len(names)),
         kernel=K,
         degree=degree,
         exact=exact,
     )
-    if isinstance(bandwidth, str):
-        one_of(bandwidth, "bandwidth, if not numbers,", ["cv"])
-        return replace(fit, bandwidth=_cross_validate(fit))
-    if isinstance(bandwidth, pd.Series):  # Its labels, and not its order, count.
-        bandwidth = as_rows(bandwidth.to_frame().T, names, "bandwidth")[0]
-    h = as_numbers(bandwidth, "bandwidth")
-    if h.shape not in [(), (len(names),)]:
-        raise ValueError(f"bandwidth must be one number, or one for each of {names}.")
-    positive(h.min(), "bandwidth")
-    return replace(fit, bandwidth=h * fit.bandwidth)
+    if not isinstance(bandwidth, str):
+        return replace(fit, bandwidth=as_bandwidths(bandwidth, names))
+    one_of(bandwidth, "bandwidth, if not numbers,", ["cv"])
+    return replace(fit, bandwidth=_cross_validate(fit))
 
 
 def _cross_validate(fit: LocalSurface) -> Array:
@@ -135,17 +122,13 @@ def _cross_validate(fit: LocalSurface) -> Array:
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class LocalSurface(LinearSmoother):
+class LocalSurface(KernelSmoother):
     """A regression on several columns, with the product kernel ΠK((Xᵢⱼ − tⱼ)/hⱼ).
 
     Call it on a point, an array of rows, or a frame with the columns in ``names``.
     """
 
-    names: list[str]
-    bandwidth: Array
-    kernel: Kernel
     degree: int
-    exact: bool = False
 
     _shown = ("bandwidth", "kernel", "degree")
 
@@ -157,9 +140,9 @@ class LocalSurface(LinearSmoother):
                 f"{len(t):,} points by {n:,} rows is more than {MAX_TERMS:,} terms. "
                 "Ask for fewer points, or use additive."
             )
-        columns, size = self.x.T.copy(), 1 + CHUNK // n
-        for start in range(0, len(t), size):
-            points = t[start : start + size, :, None]
+        columns = self.x.T.copy()
+        for rows in chunks(len(t), 1 + CHUNK // n):
+            points = t[rows, :, None]
             v = columns - points
             v /= widened(K, points, self.bandwidth[:, None])
             W = K(v).prod(axis=1) / K(0.0) ** d
@@ -195,37 +178,15 @@ class LocalSurface(LinearSmoother):
     def _estimate(self, t: Array) -> Array:
         return np.hstack([[W @ self.y, own] for W, own in self._blocks(t)])
 
-    def _evaluate(self, t: Array) -> Array:
-        return warn_of_gaps((self._at_data if t is self.x else self._estimate(t))[0])
-
-    @cached_property
-    def _at_data(self) -> Array:
-        return self._estimate(self.x)
-
-    def _leverage(self) -> Array:
-        return self._at_data[1]
-
-    def __call__(self, t: ArrayLike) -> Any:
-        points = as_rows(t, self.names)
-        rows = points.reshape(-1, len(self.names))
-        values = self._evaluate(rows) if len(rows) else np.empty(0)
-        return (
-            values.reshape(points.shape[:-1]) if points.ndim > 1 else float(values[0])
-        )
-
-    def weights(self, t: ArrayLike) -> Array:
-        """The weight of each Yᵢ in the estimate at t, with a row for each t."""
-        points = as_rows(t, self.names)
-        rows = points.reshape(-1, len(self.names))
-        whole(len(rows), "The number of points", 1, MAX_WEIGHTS // len(self.y))
-        W = np.vstack([W for W, _ in self._blocks(rows)])
+    def _weights(self, t: Array) -> Array:
+        W = np.vstack([W for W, _ in self._blocks(t)])
         warn_of_gaps(W[:, 0])
-        return W.reshape(*points.shape[:-1], -1)
+        return W
 
     def refit(self, x: ArrayLike, y: ArrayLike) -> LocalSurface:
         """The estimate with the same bandwidths, kernel and degree, on other data."""
         same_rows(x=x, y=y)
-        rows = as_rows(x, self.names, "x").reshape(-1, len(self.names))
+        rows = as_rows(x, [*self.names], "x").reshape(-1, len(self.names))
         return replace(self, x=rows, y=as_vector(y, "y"))
 
     def grid(self, size: int = 64) -> tuple[Array, Array]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,11 +11,8 @@ from numpy.typing import ArrayLike
 from ..core.estimate import at_points
 from ..core.inputs import Array, Seed, as_vector, as_weights, positive, same_rows, whole
 from ..core.kernels import GAUSSIAN, Kernel, as_kernel
-from ..core.plotting import labelled_axes
+from ..core.plotting import Axes, labelled_axes
 from ..core.search import minimise
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
 def _phi(u: Array, s: Array) -> Array:

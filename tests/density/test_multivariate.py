@@ -311,7 +311,7 @@ def fit(*args, **options):
     "slip, message",
     [
         (lambda: multivariate_kde(FAITHFUL.shift()), "'eruptions'.* 1 missing"),
-        (lambda: fit([1, 2, 3]), "2 numbers"),
+        (lambda: fit([1, 2, 3]), "one for each"),
         (lambda: fit([1, 0]), "positive"),
         (lambda: fit([[1, 2], [2, 4]]), "singular"),
         (lambda: fit(1, full=True), "rule or a matrix"),

@@ -13,7 +13,6 @@ from scipy import stats
 from statsmodels.stats.proportion import proportion_confint
 
 import npteach as npt
-from npteach.inference import linear
 from npteach.inference.bands import critical_value
 
 SMOOTHERS = [
@@ -209,7 +208,7 @@ def test_bands_follow_the_units_and_ignore_row_order(which, power, seed, correct
 def test_pooling_close_rows_hardly_moves_a_band(which, monkeypatch):
     fit = ESTIMATORS[which](*wave(0, 6000))
     pooled = npt.confidence_band(fit, points=T)
-    monkeypatch.setattr(linear, "SMALL", np.inf)
+    monkeypatch.setattr("npteach.core.ties.SMALL", np.inf)
     full = npt.confidence_band(fit, points=T)
     assert np.all(abs(pooled.upper - full.upper) < 0.05 * full.standard_error)
 

@@ -24,6 +24,10 @@ MODELS = {
 }
 
 
+def matrix(design, columns=None):
+    return np.column_stack(design.vectors(columns))
+
+
 @pytest.fixture(params=MODELS)
 def fit(request):
     return MODELS[request.param]
@@ -46,7 +50,7 @@ def test_terms_keep_their_order_and_columns(data):
     design = read_formula(formula, data)
     x, z, g = data.x, data.z, data.g
     columns = [(data.word == "yes") * z, np.log(x), g == 2, g == 10, z, x, z]
-    assert_allclose(design.matrix(), np.column_stack(columns))
+    assert_allclose(matrix(design), np.column_stack(columns))
     assert_allclose(design.y, np.log(data.y))
     assert [term.df for term in design.terms] == [None, 4, None, None, None]
     assert [term.smooth for term in design.terms] == [False, True, False, False, True]
@@ -56,7 +60,7 @@ def test_terms_keep_their_order_and_columns(data):
 def test_linear_terms_agree_with_statsmodels(data):
     formula = "y ~ C(g, Treatment(10)) * x + word + I(z**2)"
     design = read_formula(formula, data)
-    X = np.c_[np.ones(60), design.matrix()]
+    X = np.c_[np.ones(60), matrix(design)]
     fitted = X @ np.linalg.lstsq(X, design.y)[0]
     assert_allclose(fitted, smf.ols(formula, data).fit().fittedvalues)
 
@@ -75,7 +79,7 @@ def test_new_rows_are_coded_as_the_old_were(data):
     data["level"] = data.g.astype(pd.CategoricalDtype([10, 2, 1, 99]))
     design = read_formula("y ~ s(center(x)) + poly(z, 2) + level + word", data)
     row = data.iloc[7].drop("y").to_dict()
-    assert_allclose(design.matrix(design.columns_for(row)), design.matrix()[[7]])
+    assert_allclose(matrix(design, design.columns_for(row)), matrix(design)[[7]])
 
 
 @pytest.mark.parametrize("name", ["a b", "é", "1st", "scale", "µ", "a.b"])
@@ -83,7 +87,7 @@ def test_awkward_names(data, name):
     formula = f"y ~ s(`{name}`) + np.log(`{name}`) + s(np.exp(`{name}`), z)"
     design = read_formula(formula, data.rename(columns={"x": name}))
     x = data.x
-    assert_allclose(design.matrix(), np.c_[x, np.log(x), np.exp(x), data.z])
+    assert_allclose(matrix(design), np.c_[x, np.log(x), np.exp(x), data.z])
     assert design.labels()[0] == normalize("NFKC", name)
 
 
@@ -97,7 +101,7 @@ def test_a_reserved_word_is_named(data):
 @pytest.mark.parametrize("dtype", ["uint8", "int16", "float32", "Int64", object])
 def test_narrow_types_do_not_overflow(data, dtype):
     design = read_formula("y ~ I(z**2)", data.astype({"z": dtype}))
-    assert_array_equal(design.matrix()[:, 0], data.z**2)
+    assert_array_equal(matrix(design)[:, 0], data.z**2)
 
 
 @pytest.mark.parametrize(
@@ -237,6 +241,8 @@ def test_terms_that_read_one_row_predict_it(data, term):
     ("terms", "remedy"),
     [
         ("z + z^2", r"I\(z\*\*2\)"),
+        ("z + z*z", r"I\(z\*\*2\)"),
+        ("z + z:z", r"I\(z\*\*2\)"),
         ("x + (z) ** 3", r"I\(z\*\*3\)"),
         ("(x + np.log(z)^2)^2", r"I\(np.log\(z\)\*\*2\)"),
         ("x:`a b`^2", r"I\(`a b`\*\*2\)"),

@@ -12,7 +12,7 @@ from statsmodels.nonparametric.kernel_regression import KernelReg
 
 import npteach as npt
 from npteach.core.sums import KernelSum
-from npteach.regression import local
+from npteach.regression import kernel as local
 
 R = json.loads((Path(__file__).parents[1] / "reference/regression.json").read_bytes())
 kernels = pytest.mark.parametrize("kernel", npt.KERNELS)

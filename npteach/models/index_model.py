@@ -1,0 +1,176 @@
+"""Y = α + Σₖ gₖ(βₖ′X) + ε: what projection pursuit and the single index share."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from ..core.binning import chunks
+from ..core.estimate import bulk
+from ..core.inputs import Array, require_spread
+from ..regression.spline import SmoothingSpline, spline_on
+from ..regression.spline_basis import SplineBasis
+from .directions import converge, pursue
+from .formula import Columns, Design
+from .model import Model, combined
+from .sphering import sphered
+
+SWEEPS = 3  # Backfitting starts from the search's own ridges, so it needs few.
+FIRST_ROWS = 1_500  # The search sees more rows than this only if it needs them,
+MOST_ROWS = 100_000  # and at most about this many. The final fit uses every row.
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class IndexModel(Model):
+    """A sum of ridges, in decreasing order of size.
+
+    Attributes
+    ----------
+    ridges
+        Each centred gₖ: a curve whose x is βₖ′X and y its partial residuals.
+    """
+
+    ridges: tuple[SmoothingSpline, ...]
+    _B: Array  # A row for each βₖ.
+    _found: tuple[Array, ...]  # The search's directions at each size, for sphered X.
+    _cv: Array | None
+
+    @classmethod
+    def _fit(cls, design: Design, size: int, most: int, df: tuple = ()) -> Self:
+        """Search up to ``most`` ridges, and keep ``size``; 0 lets the data choose."""
+        size, found, cv = search(design, size, most)
+        ridges = finish(design, found[size - 1], df)
+        return cls(design=design, _found=found, _cv=cv, **ridges)
+
+    def _refit(self, design: Design) -> Self:
+        df = tuple(g.df for g in self.ridges)
+        return self._fit(design, self.terms, len(self._found), df)
+
+    def _predict(self, columns: Columns) -> Array:
+        X, own = self.design.vectors(columns), columns is self.design.columns
+        ridges = zip(self.ridges, self._B)
+        parts = (g.fitted if own else g(combined(b, X)) for g, b in ridges)
+        return sum(parts, self.y.mean())
+
+    @property
+    def terms(self) -> int:
+        """The number of ridges."""
+        return len(self.ridges)
+
+    @property
+    def intercept(self) -> float:
+        """α, the mean of the response."""
+        return float(self.y.mean())
+
+    @property
+    def directions(self) -> pd.DataFrame:
+        """A column for each βₖ, of length 1 in the regressors' own units."""
+        names = [ridge.ylabel for ridge in self.ridges]
+        return pd.DataFrame(self._B.T, self.design.labels(), names, copy=True)
+
+    @property
+    def standardised_directions(self) -> pd.DataFrame:
+        """The directions for regressors of sd 1, whose entries can be compared."""
+        scaled = self.directions.mul([x.std() for x in self.design.vectors()], axis=0)
+        return scaled / np.linalg.norm(scaled, axis=0)
+
+
+def search(design: Design, size: int, most: int) -> tuple[int, tuple, Array | None]:
+    """The size to use, the directions at each size, and any cross-validation errors."""
+    if smooth := [term.name for term in design.terms if term.smooth]:
+        raise ValueError(
+            f"The ridges do the smoothing, so write {smooth[0]} without s()."
+        )
+    if len(design.labels()) < 2:
+        raise ValueError(
+            "A direction needs two regressors. For one, use smoothing_spline."
+        )
+    if len(design.y) < 10:
+        raise ValueError(f"Ridges need at least 10 rows, but data has {len(design.y)}.")
+    require_spread(design.y, design.response, "There is nothing to explain.")
+
+    X, y, axes, *_ = sphered(design)
+
+    def every(stride: int) -> tuple[Array, Array]:
+        return X[:, ::stride].astype(float), y[::stride].astype(float)
+
+    least, errors = max(1, len(y) // MOST_ROWS), None
+    if not size:
+        size, errors = _cross_validate(*every(least), most, axes)
+    # Strong ridges show in a part of the rows. Take more until the last is clear.
+    stride = max(1, len(y) // FIRST_ROWS)
+    while True:
+        x, v = every(stride)
+        path = pursue(x, v, most, axes)
+        losses = [float(v @ v), *(ridges.loss for ridges in path)]
+        before, after = losses[size - 1 : size + 1]
+        if stride == least or before - after > 10 * (len(X) + 10) * after / len(v):
+            return size, tuple(ridges.directions for ridges in path), errors
+        stride = max(least, stride // 4)
+
+
+def _cross_validate(X: Array, y: Array, most: int, axes: Array) -> tuple[int, Array]:
+    """The size to use, and each size's RMSE on rows that its whole search never saw."""
+    squares = []
+    for fold in range(5 if len(y) < 5_000 else 1):  # A large fold is enough alone.
+        out = np.arange(len(y)) % 5 == fold
+        path = pursue(X.compress(~out, axis=1), y[~out], most, axes)
+        squares.append([(y[out] - f(X[:, out]).sum(axis=0)) ** 2 for f in path])
+    errors = np.hstack(squares)
+    excess = errors - errors[errors.mean(axis=1).argmin()]
+    se = excess.std(axis=1) / errors.shape[1] ** 0.5
+    close = excess.mean(axis=1) <= se + 1e-4  # Less would be the hinges' own error.
+    return 1 + int(close.argmax()), errors.mean(axis=1) ** 0.5
+
+
+def finish(design: Design, start: Array, df: tuple = ()) -> dict[str, Any]:
+    """Settle the directions on every row, then backfit a spline along each.
+
+    Returns those two fields of a model. ``df`` fixes each ridge's smoothness.
+    """
+    B, parts = _settle(design, start)
+    ridges: list[SmoothingSpline] = []
+
+    def partial(k: int) -> Array:
+        others = (part for j, part in enumerate(parts) if j != k)
+        return design.y - sum(others, design.y.mean())
+
+    for k, b in enumerate(B):
+        parts[k] = np.zeros(())  # Let go of the old values first, as n may be large.
+        basis = SplineBasis(combined(b, design.vectors()))
+        g = spline_on(basis, partial(k), df[k] if df else None)
+        # The directions were chosen to fit these rows, which REML does not know.
+        if not df and g.df > (limit := max(5, len(g.y) / (4 * len(B)))):
+            g = spline_on(basis, g.y, limit)
+        g = replace(g, xlabel=f"index {k + 1}", ylabel=f"ridge {k + 1}", search=None)
+        ridges.append(g)
+        parts[k] = g.fitted
+    for k in [*range(len(B))] * (SWEEPS - 1) * (len(B) > 1):
+        ridges[k] = replace(ridges[k], y=partial(k))
+        parts[k] = ridges[k].fitted
+    return {"_B": B, "ridges": tuple(ridges)}
+
+
+def _settle(design: Design, start: Array) -> tuple[Array, list[Array]]:
+    """The final directions, and the search's own centred ridges at each row."""
+    Z, y, _, back, centre, sd = sphered(design)
+    rough, X = converge(start, Z, y), design.vectors()
+    del Z, y
+    ends = np.array([bulk(x, detail=0) for x in X])
+    parts = [np.empty(len(design.y)) for _ in start]
+    for rows in chunks(len(design.y)):
+        # At a far value, a ridge may carry on or level off. Start from the better.
+        x, target = np.array([v[rows] for v in X]), design.y[rows] - centre[0]
+        near = x.clip(ends[:, :1], ends[:, 1:])
+        far = np.flatnonzero((x != near).any(axis=0))
+        on, off = (sd * rough(back @ (v.T - centre[1:]).T) for v in (x, near[:, far]))
+        better = np.abs(target[far] - off.sum(0)) < np.abs(target - on.sum(0))[far]
+        on[:, far[better]] = off[:, better]
+        for part, values in zip(parts, on):
+            part[rows] = values
+    order = np.argsort([-part.std() for part in parts])
+    B = rough.directions[order] @ back
+    lead = B[range(len(B)), np.abs(B * [x.std() for x in X]).argmax(axis=1)]
+    B *= (np.sign(lead) / np.linalg.norm(B, axis=1))[:, None]
+    return B, [parts[k] - parts[k].mean() for k in order]

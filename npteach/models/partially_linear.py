@@ -1,0 +1,226 @@
+"""The partially linear model, Y = Z′β + f(X) + ε (chapter 13)."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from ..core.inputs import Array, one_of
+from ..core.plotting import Axes
+from ..core.ties import Runs
+from ..regression.kernel import local_polynomial
+from ..regression.spline import automatic_spline, basis_for, spline_on
+from .formula import Columns, Design, read_formula
+from .model import combined, draw_partial
+from .semiparametric import Semiparametric, inverse, left_by, sandwich
+from .summary import Table
+from .terms import Term
+
+Smooth = Callable[[Array], Any]  # Regresses a column on X, and returns the curve.
+
+
+def partially_linear(
+    formula: str,
+    data: Any,
+    method: str = "robinson",
+    *,
+    bandwidth: ArrayLike | str | None = None,
+) -> PartiallyLinear:
+    """Fit Y = Z′β + f(X) + ε, by removing f before estimating β (chapter 13).
+
+    Parameters
+    ----------
+    formula, data
+        Linear terms and one ``s(x)``, ``s(x, df=4)`` or ``s(a, b)``; and a frame.
+    method
+        ``"robinson"`` regresses Y − Ê[Y | X] on Z − Ê[Z | X]. One smoother serves all
+        of these: the most flexible that f or any column of Z asks for.
+        ``"differencing"``, Yatchew's, regresses differences between neighbours in x,
+        or deviations from the mean where x is tied. Its β needs no smoothing, and
+        without ties has about 1.5 times the variance.
+    bandwidth
+        h or ``"cv"``, to smooth with a local line and a Gaussian kernel. By default
+        s(x) is a smoothing spline, and s(a, b) a local plane with ``"cv"``.
+
+    Examples
+    --------
+    >>> import npteach as npt
+    >>> model = partially_linear("food ~ nkids + s(logexp)", npt.datasets.engel95())
+    >>> model.conf_int().round(3)
+           lower  upper
+    nkids  0.048  0.064
+    """
+    one_of(method, "method", ["robinson", "differencing"])
+    design = read_formula(formula, data)
+    term, x, _ = _split(design)
+    if term.surface and method == "differencing":
+        raise ValueError(
+            f"Differencing sorts by one variable, but {term.name} has two."
+        )
+    smooth = _smoother(term, x, design.y, bandwidth)
+    S = _most_flexible(design, smooth)
+    return _estimate(design, S if method == "robinson" else None, smooth)
+
+
+def _most_flexible(design: Design, smooth: Smooth) -> Any:
+    """Of the smoothers that each column of Z and that f ask for, the least smooth."""
+    Z = _split(design)[2]
+    curves = [smooth(z) for z in Z]
+    W = _identified([left_by(curve, z) for curve, z in zip(curves, Z)], design)
+    pilot = inverse(_products(W, Z)) @ _products(W, [design.y])[:, 0]
+    del W
+    f = smooth(design.y - combined(pilot, Z))
+    return replace(max([*curves, f], key=lambda curve: curve.df), y=design.y)
+
+
+def _estimate(design: Design, S: Any, smooth: Smooth) -> PartiallyLinear:
+    """Remove f with the smoother S, or else by differences; find β; then smooth f."""
+    (term, x, Z), y = _split(design), design.y
+    if S is None:
+        W = _identified([_differenced_twice(x[:, 0], z) for z in Z], design)
+        WZ, Wy = _products(W, Z), _products(W, [y])[:, 0]
+    else:
+        W = _identified([left_by(S, z) for z in Z], design)
+        WZ, Wy = W.T @ W, W.T @ left_by(S, y)
+    beta = inverse(WZ) @ Wy
+
+    names = ", ".join(term.labels)
+    f = replace(smooth(y - combined(beta, Z)), xlabel=names, ylabel=f"f({names})")
+    cov = sandwich(W, WZ, f)
+    return PartiallyLinear(design=design, curve=f, _S=S, _beta=beta, _cov=cov)
+
+
+def _products(W: Array, columns: list[Array]) -> Array:
+    """W′ times the centred columns."""
+    return np.column_stack([W.T @ (z - z.mean()) for z in columns])
+
+
+def _split(
+    design: Design, columns: Columns | None = None
+) -> tuple[Term, Array, list[Array]]:
+    """The one smooth term, its arguments X, and the linear columns Z."""
+    smooth = [term for term in design.terms if term.smooth]
+    if len(smooth) != 1 or not _linear(design):
+        raise ValueError(
+            "A partially linear model needs linear terms and exactly one s(), as in "
+            f"'y ~ z + s(x)'; got {design.formula!r}. For other mixes, use additive."
+        )
+    columns = columns or design.columns
+    return smooth[0], columns[smooth[0].name], design.vectors(columns, _linear(design))
+
+
+def _linear(design: Design) -> list[Term]:
+    return [term for term in design.terms if not term.smooth]
+
+
+def _smoother(
+    term: Term, x: Array, y: Array, bandwidth: ArrayLike | str | None
+) -> Smooth:
+    """A function that regresses one column on the arguments of s()."""
+    if bandwidth is not None or term.surface:
+        if term.df is not None:
+            raise ValueError(f"{term.name} is smoothed by a kernel, so it takes no df.")
+        table = pd.DataFrame(x, columns=list(term.labels))
+        h = "cv" if bandwidth is None else bandwidth
+        return lambda v: local_polynomial(table, v, h)
+    if term.df is None:
+        basis = automatic_spline(x[:, 0], y).basis  # Its knots follow both f and Z.
+        return lambda v: spline_on(basis, v)
+    basis = basis_for(x[:, 0], term.df, f"df in {term.name}", shared=1)
+    return lambda v: spline_on(basis, v, term.df + 1)
+
+
+def _identified(left: list[Array], design: Design) -> Array:
+    """Stack what X leaves of each column of Z, and refuse any that X predicts."""
+    (term, _, Z), W = _split(design), np.column_stack(left)
+    sd = np.array([z.std() for z in Z])
+    values, vectors = np.linalg.eigh(W.T @ W / len(W) / np.outer(sd, sd))
+    if values[0] < 1e-5:
+        labels = design.labels(_linear(design))
+        names = [label for label, v in zip(labels, vectors[:, 0]) if abs(v) > 0.1]
+        raise ValueError(
+            f"{' with '.join(names)} is redundant: {term.name} can take its place, so "
+            "no coefficient is identified. Take it out of the formula."
+        )
+    return W
+
+
+def _differenced_twice(x: Array, z: Array) -> Array:
+    """D′Dz, where D takes differences, so that β = (Z′D′DZ)⁻¹Z′D′Dy.
+
+    Tied rows are compared with their mean, and any other row with the mean at the
+    next x on each side. Each difference is scaled to the variance of one row.
+    """
+    order = np.argsort(x)
+    runs = Runs(x[order])
+    count, means = runs.count, runs.mean(z[order])
+    weight = (np.minimum(count[:-1], count[1:]) == 1) / (1 / count[:-1] + 1 / count[1:])
+    means += np.diff(weight * np.diff(means), prepend=0, append=0) / count
+    left = z.copy()
+    left[order] -= means.repeat(count)
+    return left
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class PartiallyLinear(Semiparametric):
+    """The model that `partially_linear` returns.
+
+    Attributes
+    ----------
+    curve
+        f, which includes the constant: the regression of Y − Z′β on X.
+    """
+
+    curve: Any
+    _S: Any  # Robinson's smoother, or None for differencing.
+    _beta: Array
+    _cov: Array
+
+    _title = "Partially linear model"
+    _shown = ("method", "rss")
+
+    @property
+    def method(self) -> str:
+        """How f was removed."""
+        return "differencing" if self._S is None else "robinson"
+
+    @property
+    def params(self) -> pd.Series:
+        return pd.Series(
+            self._beta, self.design.labels(_linear(self.design)), copy=True
+        )
+
+    @property
+    def df_resid(self) -> float:
+        return len(self.y) - len(self._beta) - self.curve.df
+
+    def cov_params(self) -> pd.DataFrame:
+        return pd.DataFrame(self._cov, self.params.index, self.params.index, copy=True)
+
+    def _refit(self, design: Design) -> PartiallyLinear:
+        x = _split(design)[1]
+        S = self._S and self._S.refit(x, design.y)
+        return _estimate(design, S, lambda v: self.curve.refit(x, v))
+
+    def _predict(self, columns: Columns) -> Array:
+        term, x, Z = _split(self.design, columns)
+        if columns is self.design.columns:
+            return combined(self._beta, Z) + self.curve.fitted
+        return combined(self._beta, Z) + self.curve(x if term.surface else x[:, 0])
+
+    def plot(self, ax: Axes | None = None, **style: Any) -> Axes:
+        """Draw f over the partial residuals Y − Z′β, or its contours for s(a, b)."""
+        if self.curve.x.ndim > 1:
+            return self.curve.plot(ax, **style)
+        return draw_partial(self.curve, ax, **style)
+
+    def _tables(self) -> dict[str, Table]:
+        return {
+            "Fit": self._facts(**{"method": self.method, "curve df": self.curve.df}),
+            "Coefficients": self._tests(self.params, self.bse),
+        }

@@ -1,0 +1,134 @@
+"""Knots, and polynomials on the intervals between them.
+
+A polynomial on an interval is held as its coefficients of 1, u, u², …, where u is how
+far x lies through the interval. The data are visited a chunk at a time.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import sparse
+
+from ..core.binning import chunks
+from ..core.inputs import Array
+from ..core.ties import run_starts
+
+
+class Intervals:
+    """The intervals between about ``size`` knots for x, and one beyond each end.
+
+    Attributes
+    ----------
+    knots, complete
+        The knots, and whether every distinct x is one.
+    """
+
+    def __init__(self, x: Array, size: int) -> None:
+        self.x, self.size = x, size
+        self.knots, self.complete = _place_knots(x, size)
+        self.span = self.knots[-1] - self.knots[0]
+        self.starts = np.r_[self.knots[0], self.knots]
+        self.widths = np.r_[self.span, np.diff(self.knots), self.span]
+        self._of_data = np.empty(len(x), np.int16)
+        for rows in chunks(len(x)):
+            self._of_data[rows] = _count_at_or_below(self.knots, x[rows])
+
+    def _locate(self, t: Array, j: Array | None = None) -> tuple[Array, Array]:
+        """The interval j that holds each t, unless that is known, and u."""
+        j = _count_at_or_below(self.knots, t) if j is None else j.astype(np.intp)
+        u = t - self.starts.take(j)
+        u /= self.widths.take(j)
+        return j, u
+
+    def walk(self, t: Array) -> Iterator[tuple[slice, Array, Array]]:
+        """Yield (rows, j, u) for each chunk of t."""
+        for rows in chunks(len(t)):
+            known = self._of_data[rows] if t is self.x else None
+            yield rows, *self._locate(t[rows], known)
+
+    def sums(self, w: Array, powers: int, less: float = 0) -> Array:
+        """Σ (wᵢ − less)uᵢᵏ over each interval, with shape (intervals, powers)."""
+        sums = np.zeros((powers, len(self.widths)))
+        for rows, j, u in self.walk(self.x):
+            terms = w[rows] - less
+            for total in sums:
+                np.add.at(total, j, terms)
+                terms *= u
+        return sums.T
+
+    def piecewise(self, coefficients: Array, t: Array) -> Array:
+        """The values at t of the polynomials that have a row of coefficients each."""
+        values = np.empty(len(t))
+        for rows, j, u in self.walk(t):
+            values[rows] = horner(coefficients, j, u)
+        return values
+
+    def local(self, t: Array) -> sparse.csr_array:
+        """A sparse matrix of 1, u, u², u³, in the four columns of each t's interval."""
+        j, u = self._locate(t, self._of_data if t is self.x else None)
+        powers, columns = np.ones((len(t), 4)), np.empty((len(t), 4), np.int32)
+        columns[:, 0] = first = 4 * j.astype(np.int32)
+        for k in (1, 2, 3):
+            powers[:, k], columns[:, k] = powers[:, k - 1] * u, first + k
+        rows = np.arange(0, powers.size + 1, 4, dtype=np.int32)
+        shape = len(t), 4 * len(self.widths)
+        return sparse.csr_array((powers.ravel(), columns.ravel(), rows), shape)
+
+    def misses(self, residuals: Array, noise: float) -> bool:
+        """Whether residuals above rounding ``noise`` vary faster than the knots.
+
+        Cut each interval in eight. Within the parts, products of two residuals sum
+        to about 0 if they are noise; we ask for four standard errors more.
+        """
+        sums, squares = np.zeros((2, 8 * len(self.widths)))
+        for rows, j, u in self.walk(self.x):
+            part = 8 * j + (8 * u).astype(np.intp)
+            np.add.at(sums, part, residuals[rows])
+            np.add.at(squares, part, residuals[rows] ** 2)
+        excess = (sums @ sums - squares.sum()) * (squares.sum() > noise)
+        return excess > 4 * np.sqrt(2 * squares @ squares)
+
+
+def horner(coefficients: Array, j: Array, u: Array) -> Array:
+    """Σₖ coefficients[j, k]·uᵏ."""
+    values = coefficients[:, -1].take(j)
+    for column in coefficients.T[-2::-1]:
+        values *= u
+        values += column.take(j)
+    return values
+
+
+def _count_at_or_below(knots: Array, t: Array) -> Array:
+    """A binary search for every t at once. On many t it outruns np.searchsorted."""
+    if len(t) < 2_000:
+        return np.searchsorted(knots, t, side="right")
+    padded = np.r_[-np.inf, knots, np.full(len(knots), np.inf)]
+    count = np.zeros(len(t), np.intp)
+    for step in 2 ** np.arange(len(knots).bit_length())[::-1]:
+        count += step * (padded[step:].take(count) <= t)
+    return count
+
+
+def _place_knots(x: Array, size: int) -> tuple[Array, bool]:
+    """Every distinct x, or about ``size`` of them; and whether that was all."""
+    x = np.sort(x)
+    starts = run_starts(x)
+    x = x[starts] if len(starts) < len(x) else x
+    del starts
+    if len(x) <= size:
+        return x, True
+    # A spline's local bandwidth goes as density^(−1/4), so thin tails need more knots
+    # than quantiles give them. Half follow that law, or fewer if knots are scarce.
+    share = np.diff(x)
+    share **= 0.75
+    for _ in range(6):  # However wide a gap is, it needs only a knot at each end.
+        np.minimum(share, limit := 2 * share.sum() / size, out=share)
+    wide = np.flatnonzero(share == limit)
+    tails = min(0.5, size / 80)
+    share *= tails / share.sum()
+    share += (1 - tails) / len(share)
+    passed = np.cumsum(share, out=share)
+    # The offset keeps evenly spaced x from landing exactly on a mark.
+    marks = np.arange(1, size - 1) / (size - 1) + 1e-9
+    chosen = np.r_[0, np.searchsorted(passed, marks) + 1, wide, wide + 1, len(share)]
+    return x[np.unique(chosen)], False
