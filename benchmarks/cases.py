@@ -77,6 +77,8 @@ DENSITY = {
     "sample": lambda f, d: f.sample(d.n, 0),
 }
 JOINT: dict[str, Method] = {
+    "f(x)": lambda f, d: f(d.xz),
+    "conditional": lambda f, d: f.conditional(x1=0)(T),
     "logpdf": lambda f, d: f.logpdf(d.xz[:100]),
     "sample": lambda f, d: f.sample(d.n, 0),
     "marginal": lambda f, d: f.marginal("x1")(T),

@@ -11,7 +11,7 @@ from cases import CASES
 from page import duration, say, table
 
 N = 10_000_000
-LIMIT = 5  # Seconds after which an estimator is stopped, and its peak so far is read.
+LIMIT = 30  # Seconds after which an estimator is stopped, and its peak so far is read.
 
 STARTS = {
     "`import npteach`": "import npteach",
@@ -36,12 +36,12 @@ from cases import CASES, Data
 from timing import time_limit
 try:
     with time_limit({limit}, {clock!r}):
-        CASES[{name!r}].answer(Data("smooth", {n}))
-    print("finished")
+        CASES[{name!r}].answer(Data("smooth", {n}), {kernel!r})
+    print()
 except TimeoutError:
-    print("stopped after {limit} s")
+    print(" when stopped after {limit} s")
 except ValueError:
-    print("refused")
+    print(" when refused")
 print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
 """
 
@@ -67,20 +67,23 @@ def memory(names: list[str], clock: str, bytecode: str) -> Iterator[str]:
     if not Path("/proc/self/status").exists():
         yield "Skipped: peak memory is read from Linux's /proc."
         return
+
+    def peak(name: str, kernel: str) -> str:
+        code = PEAK.format(limit=LIMIT, clock=clock, name=name, kernel=kernel, n=N)
+        outcome, kilobytes = child(code, bytecode)
+        size = int(kilobytes) * 1024 / 1e9
+        return (f"{size:.2f} GB" if size <= 1 else f"**{size:.2f} GB**") + outcome
+
     rows = []
     for name in names:
-        code = PEAK.format(limit=LIMIT, clock=clock, name=name, n=N)
-        outcome, peak = child(code, bytecode)
-        size = int(peak) * 1024 / 1e9
-        rows.append([name, f"{size:.2f} GB" if size <= 1 else f"**{size:.2f} GB**"])
-        rows[-1].append(outcome)
+        compact = peak(name, "biweight") if CASES[name].kernels else ""
+        rows.append([name, peak(name, "gaussian"), compact])
         say("memory", *rows[-1])
-    yield table(["Estimator", "Peak", "Outcome"], rows)
+    yield table(["Estimator", "Peak", "With the biweight kernel"], rows)
 
 
 def run(only: str, clock: str) -> Iterator[str]:
-    # A whole run takes each estimator once, and leaves out its variants.
-    names = [name for name in CASES if only in name and (only or "," not in name)]
+    names = [name for name in CASES if only in name]
     with TemporaryDirectory() as bytecode:
         if only in "import":
             yield from start_up(clock, bytecode)

@@ -37,13 +37,15 @@ class R:
 class Job:
     """``setup(n)`` gives the inputs, and a function that scores an answer.
 
-    npteach is the first entrant. A peer is as accurate if its error is at most
+    npteach is the first entrant, and aims to be ``target`` times as fast as those whose
+    labels begin with ``rival``. A peer is as accurate if its error is at most
     ``promise``, or at most a quarter above that of npteach.
     """
 
     title: str
     n: int
     target: float
+    rival: str
     measure: str
     promise: float
     setup: Callable[[int], tuple[Inputs, Callable[[Array], float]]]

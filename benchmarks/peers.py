@@ -18,33 +18,33 @@ def as_accurate(job: Job, ours: Result, peer: Result) -> bool:
 
 
 def headline(job: Job, results: list[Result]) -> list[str]:
-    """Our lead over the fastest peer of all, and over the fastest accurate one."""
+    """Our lead over the target's peer, the fastest, and the fastest accurate one."""
     ours, *peers = results
     peers = sorted((p for p in peers if not p.skipped), key=lambda p: p.seconds)
+    rivals = [p for p in peers if p.label.startswith(job.rival)]
     accurate = [p for p in peers if as_accurate(job, ours, p)]
-    cells = [
-        f"{p[0].seconds / ours.seconds:.2f}× ({p[0].label})" if p else "none"
+    verdict = "not run"
+    if rivals:
+        lead = rivals[0].seconds / ours.seconds
+        word = "met" if lead >= job.target else "**missed**" if lead > 1 else "**lost**"
+        verdict = f"{lead:.2f}×, {word}"
+    others = [
+        f"{p[0].seconds / ours.seconds:.2f}× {p[0].label}" if p else "none"
         for p in (peers, accurate)
     ]
-    verdict = "no peer ran"
-    if peers:
-        lead = (accurate or peers)[0].seconds / ours.seconds
-        verdict = "met" if lead >= job.target else "missed" if lead > 1 else "**lost**"
     start = [job.title, f"{job.n:,}", duration(ours.seconds)]
-    return [*start, *cells, f"{job.target:g}×: {verdict}"]
+    return [*start, f"{job.target:g}× {job.rival}", verdict, *others]
 
 
-def details(job: Job, results: list[Result]) -> str:
-    ours, ran = results[0], [r for r in results if not r.skipped]
-    rows = [
-        [r.label, duration(r.seconds), f"{r.error:.2g}"]
-        + ["yes" if as_accurate(job, ours, r) else "no"]
-        for r in ran
-    ]
-    notes = [skipped(r) for r in results if r.skipped]
-    header = ["Entrant", "Time", "Error", "As accurate"]
-    lead = [f"### {job.title}", f"Error: {job.measure}."]
-    return "\n\n".join([*lead, table(header, rows), *notes])
+def details(job: Job, results: list[Result]) -> list[list[str]]:
+    """A row for each entrant. The first names the job and its measure of error."""
+    rows = []
+    for r in results:
+        accurate = "yes" if as_accurate(job, results[0], r) else "no"
+        scores = [duration(r.seconds), f"{r.error:.2g}", accurate]
+        rows.append(["", r.label, *([skipped(r), "", ""] if r.skipped else scores)])
+    rows[0][0], rows[1][0] = f"**{job.title}**", f"Error: {job.measure}"
+    return rows
 
 
 def skipped(result: Result) -> str:
@@ -67,8 +67,7 @@ def plot(races: Races) -> None:
         leads, rows = np.reshape(dots[accurate], (-1, 2)).T
         fill = "#0072B2" if accurate else "none"
         ax.plot(leads, rows, "o", color="#0072B2", markerfacecolor=fill, label=label)
-    targets, rows = [job.target for job, _ in races], range(len(races))
-    ax.plot(targets, rows, "|", color="#D55E00", ms=14, mew=2, label="target")
+    rows = range(len(races))
     ax.axvline(1, color="black", linewidth=1)
     ax.set(xscale="log", xlabel="peer's time ÷ npteach's (left of 1, the peer wins)")
     ax.set_yticks(rows, [job.title for job, _ in races])
@@ -89,13 +88,14 @@ def run(only: str, clock: str) -> Iterator[str]:
                 say(name, skipped(r) if r.skipped else scores)
     if not races:
         return
-    leads = ["Lead over the fastest peer", "Over the fastest that is as accurate"]
-    header = ["Job", "n", "npteach", *leads, "Target"]
+    leads = ["Lead", "Over the fastest peer", "Over the fastest that is as accurate"]
+    header = ["Job", "n", "npteach", "Target", *leads]
     yield table(header, (headline(*each) for each in races))
     if not only:
         plot(races)
         yield f"![Each peer's time over npteach's, job by job]({PLOT.name})"
-    yield from (details(*each) for each in races)
+    header = ["Job", "Entrant", "Time", "Error", "As accurate"]
+    yield table(header, (row for each in races for row in details(*each)))
     if versions := {r.version for _, results in races for r in results} - {""}:
         named = sorted(version.replace("stats", "R") for version in versions)
         yield f"*{', '.join(named)}.*"

@@ -4,7 +4,7 @@ import copy
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache, partial
-from itertools import cycle, pairwise, product
+from itertools import pairwise, product
 from typing import Any
 
 import numpy as np
@@ -17,9 +17,7 @@ import npteach as npt
 SIZES = (100, 10_000, 1_000_000)
 CLASSROOM = (100, 500, 2_000)
 SWEEP = [round(100 * 2 ** (i / 2)) for i in range(19)]
-LIMIT = 1.5  # Seconds after which a call is stopped. Its time is then infinite.
-# To keep a whole run short, the other kernels meet the largest n on one kind of data.
-LARGE = set(zip((name for name in npt.KERNELS if name != "gaussian"), cycle(KINDS)))
+LIMIT = 25  # Seconds after which a call is stopped. Its time is then infinite.
 WORST = 8  # Rows in each table.
 
 Times = dict[tuple[str, str, str], dict[int, float]]  # By call, kernel, data; then n.
@@ -64,9 +62,9 @@ def warm_up(case: Case) -> None:
         afresh(method, estimate, sample)
 
 
-def one_case(name: str, kernel: str, kind: str, sizes: tuple, clock: str) -> Times:
+def one_case(name: str, kernel: str, kind: str, clock: str) -> Times:
     case, times = CASES[name], defaultdict(dict)
-    for n in sizes:
+    for n in SIZES:
         sample = data(kind, n)
         seconds, estimate = measure(partial(case.answer, sample, kernel), clock)
         times[name, kernel, kind][n] = seconds
@@ -101,7 +99,7 @@ def summary(times: Times) -> Iterator[str]:
     def rows(badness: Callable[[dict], Any]) -> Iterator[list[str]]:
         for *key, row in worst_of_each(times, badness)[:WORST]:
             bound = "≥ " if np.inf in row.values() else ""
-            cells = [show(row[n]) if n in row else "not run" for n in SIZES]
+            cells = [show(row[n]) for n in SIZES]
             yield [*key, *cells, f"{bound}{growth(row):.1f}×"]
 
     header = ["Call", "Kernel", "Data", *(f"n = {n:,}" for n in SIZES), "Growth"]
@@ -135,7 +133,7 @@ def along(case: Case, kernel: str, clock: str) -> dict[int, float]:
     row = {}
     for n in SWEEP:
         row[n] = measure(partial(case.answer, data("smooth", n), kernel), clock)[0]
-        if row[n] > LIMIT / 10:
+        if row[n] > 0.15:
             break
     return row
 
@@ -177,9 +175,7 @@ def run(only: str, clock: str) -> Iterator[str]:
         warm_up(CASES[name])
         kernels = npt.KERNELS if CASES[name].kernels else ["gaussian"]
         for kernel, kind in product(kernels, KINDS):
-            large = only or kernel == "gaussian" or (kernel, kind) in LARGE
-            sizes = SIZES if large else SIZES[:-1]
-            times |= one_case(name, kernel, kind, sizes, clock)
+            times |= one_case(name, kernel, kind, clock)
     if names:
         yield from summary(times)
         yield from cliffs(names, clock)

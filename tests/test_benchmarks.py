@@ -65,19 +65,21 @@ def test_missing_peers_are_skipped_by_name(monkeypatch):
     absent = job.Python("Absent", "no_such_library", print)
     task = replace(whole, entrants=[*whole.entrants, absent])
     results = race.race(task, N, "wall")
-    assert "Skipped Absent: no_such_library is not" in peers.details(task, results)
-    assert "Skipped R locpoly: Rscript is not" in peers.details(task, results)
-    assert peers.headline(task, results)[-1] == "2×: no peer ran"
+    notes = " ".join(row[2] for row in peers.details(task, results))
+    assert "Skipped Absent: no_such_library is not" in notes
+    assert "Skipped R locpoly: Rscript is not" in notes
+    assert peers.headline(task, results)[-3:] == ["not run", "none", "none"]
 
 
-def test_a_loss_is_shown_and_an_inaccurate_peer_does_not_set_the_pace():
+def test_a_loss_is_shown_beside_the_fastest_and_the_fastest_accurate_peer():
     results = [
         race.Result("npteach", 1.0, 1e-6),
         race.Result("rough", 0.1, 1e-2),
         race.Result("fine", 0.5, 1e-5),
+        race.Result("KDEpy FFTKDE", 0.8, 1e-5),
     ]
     row = peers.headline(peers.JOBS["density"], results)
-    assert row[-3:] == ["0.10× (rough)", "0.50× (fine)", "2×: **lost**"]
+    assert row[-3:] == ["0.80×, **lost**", "0.10× rough", "0.50× fine"]
 
 
 def test_scaling_covers_every_function_of_data():

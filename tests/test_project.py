@@ -4,6 +4,7 @@ import ast
 import subprocess
 import sys
 import tomllib
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -46,6 +47,18 @@ def test_imports_run_one_way(layer):
         if isinstance(node, ast.ImportFrom) and node.level == 2
     }
     assert imported <= set(LAYERS[: LAYERS.index(layer)])
+
+
+def test_no_modules_import_each_other():
+    imports = {}
+    for file in (ROOT / "npteach").rglob("*.py"):
+        imports[file] = {
+            file.parents[node.level - 1] / f"{node.module.replace('.', '/')}.py"
+            for node in ast.walk(ast.parse(file.read_bytes()))
+            if isinstance(node, ast.ImportFrom) and node.level and node.module
+        }
+    order = list(TopologicalSorter(imports).static_order())  # A cycle would raise.
+    assert set(order) == set(imports)
 
 
 def test_no_public_name_loads_a_library_that_it_may_not_need():

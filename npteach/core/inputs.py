@@ -155,6 +155,16 @@ def as_weights(weights: ArrayLike, x: ArrayLike) -> Array:
     return w / w.sum()
 
 
+def as_interval(ends: Any, name: str, *, infinite: bool) -> tuple[float, float]:
+    """Return two numbers in increasing order."""
+    if np.shape(ends) == (2,) and all(end is not None for end in ends):
+        a, b = as_numbers(ends, name, infinite=True).tolist()
+        if a < b and (infinite or b - a < np.inf):
+            return a, b
+    kind = "numbers, such as (0, np.inf)" if infinite else "finite numbers"
+    raise ValueError(f"{name} must be two {kind}, the lower first; got {ends}.")
+
+
 def same_rows(**arguments: Any) -> None:
     """Refuse two arguments whose rows cannot be paired off by position."""
     (a, first), (b, second) = arguments.items()

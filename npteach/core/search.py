@@ -35,11 +35,11 @@ class Search(Frozen):
     values: Array = field(repr=False)
 
     def plot(self, ax: Axes | None = None, **style: Any) -> Axes:
-        """Draw the criterion on a log axis, with a dot at the minimum."""
+        """Draw the criterion with a dot at the minimum."""
         ax = labelled_axes(ax, self.parameter, self.criterion)
         (line,) = ax.plot(self.points, self.values, **style)
         ax.plot(self.best, self.minimum, "o", color=line.get_color())
-        ax.set_xscale("log")
+        ax.set_xscale("log" if self.points[0] > 0 else "linear")
         return ax
 
 

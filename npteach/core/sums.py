@@ -122,7 +122,7 @@ class KernelSum:
                 return sums
             sums = np.empty(len(t))
             for rows, window, v in data.blocks(t, h):
-                sums[rows] = passed[window.start] + K.cdf(-v) @ data.w[0, window]
+                sums[rows] = passed[window.start] + K.cdf(-v) @ data.w[0][window]
             return sums
 
         if not self.is_binned(t):
@@ -165,5 +165,5 @@ class KernelSum:
                 compact = isinstance(K, Compact)
                 terms = np.log(K(v)) if compact else np.log(K(0.0)) - v**2 / 2
             if v.size:
-                logs[rows] = logsumexp(terms + np.log(self.windows.w[0, window]), 1)
+                logs[rows] = logsumexp(terms + np.log(self.windows.w[0][window]), 1)
         return logs

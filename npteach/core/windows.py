@@ -49,9 +49,10 @@ class Windows:
 
     def __init__(self, x: Array, columns: Columns, kernel: Kernel) -> None:
         self.kernel, (self.x, columns) = kernel, sort_rows(x, columns)
-        self.w = np.broadcast_to(1.0, (len(columns), len(x)))
-        if any(w is not None for w in columns):
-            self.w = np.array([self.w[0] if w is None else w for w in columns])
+        self.w = [np.broadcast_to(1.0, len(x)) if w is None else w for w in columns]
+
+    def _stacked(self, rows: slice) -> Array:
+        return np.array([w[rows] for w in self.w])
 
     def nearest(self, t: Array) -> Array:
         """The distance from each t to the closest observation."""
@@ -97,7 +98,7 @@ class Windows:
         """Σ w vᵏ K(v), term by term, with shape (powers, columns, len(t))."""
         sums = np.zeros((powers, len(self.w), len(t)))
         for rows, window, v in self.blocks(t, h):
-            terms, w = self.kernel(v), np.ascontiguousarray(self.w[:, window])
+            terms, w = self.kernel(v), self._stacked(window)
             for k in range(powers):
                 sums[k, :, rows] = w @ terms.T
                 if k + 1 < powers:
@@ -140,7 +141,7 @@ class Windows:
         u -= np.floor(u)
         u *= width
         sums = np.zeros((len(sides), len(self.w), len(t)))
-        terms, totals = self.w[:, used].copy(), np.zeros((len(self.w), len(u) + 1))
+        terms, totals = self._stacked(used), np.zeros((len(self.w), len(u) + 1))
         for k in range(max(right.degree() for _, right in sides) + 1):
             np.cumsum(terms, axis=1, out=totals[:, 1:])
             terms *= u

@@ -215,7 +215,7 @@ def likelihood_cv(sample: Sample, K: Kernel, exact: bool) -> Search:
     nearest = nearest_other(sample.x) * (sample.p < 1.5 * sample.own)
     least = nearest.max() / K.support or np.sqrt(sample.p @ nearest**2)
     rule = K.from_gaussian * silverman(sample)
-    low = max(sample.step / 2, least) or rule / 32
+    low = max(sample.step / 2, 2 * sample.width, least) or rule / 32
     high = 8 * max(rule, low)
     return minimise(
         criterion, low, high, criterion="−log likelihood", per_decade=6, tolerance=1e-4

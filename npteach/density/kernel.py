@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core.estimate import Curve, at_points, bulk
-from ..core.inputs import Array, Seed, as_numbers, label_of, whole
+from ..core.inputs import Array, Seed, as_interval, label_of, whole
 from ..core.kernels import Kernel, as_kernel
 from ..core.sums import NODES, KernelSum
 from .bandwidth import choose
@@ -89,12 +89,7 @@ def naive(x: ArrayLike, bandwidth: float | str) -> "KernelDensity":
 def _as_bounds(bounds: Bounds | None, x: Array) -> Bounds:
     if bounds is None:
         return -np.inf, np.inf
-    pair = np.shape(bounds) == (2,) and all(end is not None for end in bounds)
-    if not pair:
-        raise ValueError(f"bounds must be two numbers, such as (0, np.inf): {bounds}.")
-    a, b = as_numbers(bounds, "bounds", infinite=True).tolist()
-    if a >= b:
-        raise ValueError(f"bounds must have the lower end first; got {bounds}.")
+    a, b = as_interval(bounds, "bounds", infinite=True)
     if (outside := x[(x < a) | (x > b)]).size:
         raise ValueError(
             f"x has {outside.size} value(s) outside bounds ({a:g}, {b:g}), such as "

@@ -78,9 +78,10 @@ class Sample:
         if not 1 < len(self.starts) <= 0.9 * self.rows:
             return 0.0
         values, p = self.pooled
-        rarer = np.minimum(p[:-1], p[1:])
-        step = np.quantile(np.diff(values), 0.5, weights=rarer, method="inverted_cdf")
-        return float(step) if step > 3 * self.width else 0.0
+        gaps, rarer = np.diff(values), np.minimum(p[:-1], p[1:])
+        if rarer @ (gaps > 3 * self.width) < rarer.sum() / 2:  # Merely the next cell.
+            return 0.0
+        return float(np.quantile(gaps, 0.5, weights=rarer, method="inverted_cdf"))
 
     @cached_property
     def sd(self) -> float:
@@ -99,11 +100,17 @@ class Sample:
             quartiles = below + share * (above - below)
         elif self.own.max() > max(0.25, 2 * self.own.min()):
             return 0.0
-        else:  # The ranks of the middles of the first and the last row at each x.
-            passed, half = np.cumsum(self.p), self.own / 2
-            ranks = np.column_stack([passed - self.p + half, passed - half]).ravel()
-            wanted = ranks[0] + np.array([0.25, 0.75]) * (ranks[-1] - ranks[0])
-            quartiles = np.interp(wanted, ranks, self.x.repeat(2))
+        else:  # Interpolate between the middles of the first and last row at each x.
+            first, last = self.own[0] / 2, 1 - self.own[-1] / 2
+            wanted = first + np.array([0.25, 0.75]) * (last - first)
+            passed = np.cumsum(self.p)
+            near = np.searchsorted(passed, wanted) + np.array([[-1], [0], [1]])
+            i = np.unique(near.clip(0, len(passed) - 1))
+            ranks = np.c_[passed[i] - self.p[i], passed[i]] + self.own[i, None] * [
+                0.5,
+                -0.5,
+            ]
+            quartiles = np.interp(wanted, ranks.ravel(), self.x[i].repeat(2))
         return float(np.ptp(quartiles)) if len(run_starts(quartiles)) == 2 else 0.0
 
     def spread(self, normal_iqr: float = 1.349) -> float:

@@ -13,7 +13,7 @@ from scipy.optimize import brentq
 
 from ..core.binning import CHUNK, linear_bins
 from ..core.estimate import Curve, at_points, bulk, outer_deciles
-from ..core.inputs import Array, as_numbers, as_vector, label_of, require_spread, whole
+from ..core.inputs import Array, as_interval, as_vector, label_of, require_spread, whole
 from ..core.search import Search
 from ..core.sums import SMALL
 from .bandwidth import apply_rule
@@ -62,7 +62,7 @@ def series_density(
     """
     values, far = as_vector(x, "x"), None
     if interval is not None:
-        interval = _as_interval(interval)
+        interval = as_interval(interval, "interval", infinite=False)
     if max_terms is not None:
         caps = [whole(max_terms, "max_terms", 0, MAX_TERMS)]
     if interval is None or max_terms is None:
@@ -83,7 +83,7 @@ def series_density(
     noise = theta[0] / n
     weights = np.r_[1, 1 - noise / np.maximum(theta[1 : J + 1] ** 2, noise)]
     tried, name = np.arange(cap + 1.0), "estimated MISE, less a constant"
-    search = CutoffSearch(name, "cut-off J", J, float(risk[J]), cap > J, tried, risk)
+    search = Search(name, "cut-off J", J, float(risk[J]), cap > J, tried, risk)
     return SeriesDensity(
         x=values,
         xlabel=label_of(x, "x"),
@@ -95,15 +95,6 @@ def series_density(
         far_bandwidth=far,
         exact=exact,
     )
-
-
-def _as_interval(interval: Bounds) -> Bounds:
-    ends = as_numbers(interval, "interval", infinite=True)
-    if ends.shape != (2,) or not -np.inf < ends[0] < ends[1] < np.inf:
-        raise ValueError(
-            f"interval must be two finite numbers, the lower first; got {interval}."
-        )
-    return float(ends[0]), float(ends[1])
 
 
 def _choose_interval(sample: Sample, h: float) -> Bounds:
@@ -148,15 +139,6 @@ def cosine_means(x: Array, interval: Bounds, terms: int, exact: bool) -> Array:
 
 def _steps(terms: int) -> int:
     return fft.next_fast_len(NODES * max(terms, 16), real=True)
-
-
-class CutoffSearch(Search):
-    """The criterion at each cut-off, which starts at 0 and so needs a linear axis."""
-
-    def plot(self, ax: Any = None, **style: Any) -> Any:
-        ax = super().plot(ax, **style)
-        ax.set_xscale("linear")
-        return ax
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

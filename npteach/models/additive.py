@@ -90,7 +90,8 @@ def _finer(model: AdditiveModel) -> dict[str, Bends]:
         if basis.complete or basis.size == MAX_KNOTS:
             continue
         if bends > 0.8 * basis.size or basis.misses(model.residuals, noise):
-            finer[name] = Bends(SplineBasis(basis.x, 2 * basis.size))
+            values = model.design.columns[name]
+            finer[name] = Bends(values, SplineBasis(basis.x, 2 * basis.size))
     return finer
 
 

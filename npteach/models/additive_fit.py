@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import linalg
 
+from ..core.binning import chunks
 from ..core.inputs import Array, number
 from ..regression.penalty import penalty_for
 from ..regression.spline import basis_for
@@ -34,7 +35,8 @@ class Part:
         straight, curved = np.split(c[self.positions], [len(self.lines)])
         total = self.smooth.curve(curved, values) if self.smooth else 0 * values[:, 0]
         for j, centre, slope in zip(self.lines, self.centres, straight):
-            total += slope * (values[:, j] - centre)
+            for rows in chunks(len(total)):
+                total[rows] += slope * (values[rows, j] - centre)
         return total
 
     def columns(self, values: Array) -> Array:
@@ -60,9 +62,10 @@ def split_terms(design: Design) -> tuple[dict[str, list[int]], dict[str, Bends]]
         if term.surface:
             smooth: Bends = Surface(values, [x not in curved for x in term.labels])
         elif term.df is None:
-            smooth = Bends(SplineBasis(values[:, 0], KNOTS))
+            smooth = Bends(values, SplineBasis(values[:, 0], KNOTS))
         else:
-            smooth = Bends(basis_for(values[:, 0], term.df, f"df in {name}", shared=1))
+            basis = basis_for(values[:, 0], term.df, f"df in {name}", shared=1)
+            smooth = Bends(values, basis)
         curved.update(term.labels)
         if smooth.pieces.size:  # Two distinct values leave no room to bend.
             smooths[name] = smooth

@@ -133,8 +133,10 @@ def finish(design: Design, start: Array, df: tuple = ()) -> dict[str, Any]:
     ridges: list[SmoothingSpline] = []
 
     def partial(k: int) -> Array:
-        others = (part for j, part in enumerate(parts) if j != k)
-        return design.y - sum(others, design.y.mean())
+        left = design.y - design.y.mean()
+        for part in parts[:k] + parts[k + 1 :]:
+            left -= part
+        return left
 
     for k, b in enumerate(B):
         parts[k] = np.zeros(())  # Let go of the old values first, as n may be large.

@@ -53,7 +53,7 @@ class Equations:
         """Add these rows' products. ``dense`` is Q beside what it leaves of y."""
         self.yy += (1 + 1e-11) * np.sum(dense[:, -1] ** 2)
         parts = [
-            (self.spans[name], smooth.pieces, smooth.local(smooth.values[rows]))
+            (self.spans[name], smooth.pieces, smooth.local(smooth.values, rows))
             for name, smooth in self.smooths.items()
         ]
         for span, pieces, A in parts:

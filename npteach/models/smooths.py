@@ -27,22 +27,26 @@ class Bends:
         The sums of products of the columns, which for one variable are orthonormal.
     """
 
-    def __init__(self, basis: SplineBasis) -> None:
-        self.basis, self.values = basis, basis.x[:, None]
+    def __init__(self, values: Array, basis: SplineBasis) -> None:
+        self.values, self.basis = values, basis
         self.pieces = basis.pieces[:, 2:]
         self.roughness = basis.roughness[None, 2:] / basis.roughness[2:3]  # No units.
         self.gram = np.eye(self.pieces.shape[1])
 
     def __reduce__(self) -> tuple[type, tuple]:
-        return Bends, (self.basis,)
+        return Bends, (self.values, self.basis)
 
-    def local(self, values: Array) -> sparse.csr_array:
+    def _x(self, values: Array) -> Array:
+        """The one column. The basis is quicker if it recognises its own data."""
+        return self.basis.x if values is self.values else values[:, 0]
+
+    def local(self, values: Array, rows: slice = slice(None)) -> sparse.csr_array:
         """The powers within each interval, for these values of the term's arguments."""
-        return self.basis.local(values[:, 0])
+        return self.basis.local(self._x(values), rows)
 
     def curve(self, c: Array, values: Array) -> Array:
         """The sum of the columns, with the coefficients c, at these values."""
-        return self.basis.curve(np.r_[0, 0, c], values[:, 0])
+        return self.basis.curve(np.r_[0, 0, c], self._x(values))
 
     def spectrum(self, cost: Array) -> Array:
         """The ρₖ for which the term's own smoother has trace Σ 1/(1 + ρₖ)."""
@@ -69,7 +73,7 @@ class Surface(Bends):
         pieces = np.einsum("aui,bvj->abuvij", *cubics).reshape(-1, len(i))
         pieces *= len(values) ** 0.5  # Columns of about unit length.
         plane, pieces = pieces[:, i + j <= 1], pieces[:, kept]
-        blocks = (self.local(values[rows]) for rows in chunks(len(values), ROWS))
+        blocks = (self.local(values, rows) for rows in chunks(len(values), ROWS))
         G: Array = sum((products(A, A) for A in blocks), np.zeros(()))
         sums = plane.T @ G
         self.pieces = pieces - plane @ np.linalg.solve(sums @ plane, sums @ pieces)
@@ -78,16 +82,16 @@ class Surface(Bends):
     def __reduce__(self) -> tuple[type, tuple]:
         return Surface, (self.values, self.alone)
 
-    def local(self, values: Array) -> sparse.csr_array:
-        A, B = (margin.local(x) for margin, x in zip(self.margins, values.T))
+    def local(self, values: Array, rows: slice = slice(None)) -> sparse.csr_array:
+        A, B = (margin.local(x, rows) for margin, x in zip(self.margins, values.T))
         powers = A.data.reshape(-1, 4, 1) * B.data.reshape(-1, 1, 4)
         first = A.indices[::4] * B.shape[1] + 4 * B.indices[::4]
         columns = first[:, None] + np.arange(16, dtype=np.int32)
-        shape = len(values), A.shape[1] * B.shape[1]
+        shape = A.shape[0], A.shape[1] * B.shape[1]
         return sparse.csr_array((powers.ravel(), columns.ravel(), 4 * A.indptr), shape)
 
     def curve(self, c: Array, values: Array) -> Array:
-        blocks = (self.local(values[rows]) for rows in chunks(len(values), ROWS))
+        blocks = (self.local(values, rows) for rows in chunks(len(values), ROWS))
         return np.concatenate([A @ (self.pieces @ c) for A in blocks])
 
     def spectrum(self, cost: Array) -> Array:

@@ -33,18 +33,19 @@ class Intervals:
         for rows in chunks(len(x)):
             self._of_data[rows] = _count_at_or_below(self.knots, x[rows])
 
-    def _locate(self, t: Array, j: Array | None = None) -> tuple[Array, Array]:
-        """The interval j that holds each t, unless that is known, and u."""
-        j = _count_at_or_below(self.knots, t) if j is None else j.astype(np.intp)
-        u = t - self.starts.take(j)
+    def _locate(self, t: Array, rows: slice) -> tuple[Array, Array]:
+        """The interval j that holds each of these rows of t, and u."""
+        if t is self.x:
+            j = self._of_data[rows].astype(np.intp)
+        else:
+            j = _count_at_or_below(self.knots, t[rows])
+        u = t[rows] - self.starts.take(j)
         u /= self.widths.take(j)
         return j, u
 
     def walk(self, t: Array) -> Iterator[tuple[slice, Array, Array]]:
-        """Yield (rows, j, u) for each chunk of t."""
-        for rows in chunks(len(t)):
-            known = self._of_data[rows] if t is self.x else None
-            yield rows, *self._locate(t[rows], known)
+        """The (rows, j, u) for each chunk of t."""
+        return ((rows, *self._locate(t, rows)) for rows in chunks(len(t)))
 
     def sums(self, w: Array, powers: int, less: float = 0) -> Array:
         """Σ (wᵢ − less)uᵢᵏ over each interval, with shape (intervals, powers)."""
@@ -63,16 +64,17 @@ class Intervals:
             values[rows] = horner(coefficients, j, u)
         return values
 
-    def local(self, t: Array) -> sparse.csr_array:
+    def local(self, t: Array, rows: slice = slice(None)) -> sparse.csr_array:
         """A sparse matrix of 1, u, u², u³, in the four columns of each t's interval."""
-        j, u = self._locate(t, self._of_data if t is self.x else None)
-        powers, columns = np.ones((len(t), 4)), np.empty((len(t), 4), np.int32)
-        columns[:, 0] = first = 4 * j.astype(np.int32)
-        for k in (1, 2, 3):
-            powers[:, k], columns[:, k] = powers[:, k - 1] * u, first + k
-        rows = np.arange(0, powers.size + 1, 4, dtype=np.int32)
-        shape = len(t), 4 * len(self.widths)
-        return sparse.csr_array((powers.ravel(), columns.ravel(), rows), shape)
+        j, u = self._locate(t, rows)
+        powers, columns = np.empty((len(u), 4)), np.empty((len(u), 4), np.int32)
+        power, first = np.ones(len(u)), 4 * j.astype(np.int32)
+        for k in range(4):
+            powers[:, k], columns[:, k] = power, first + k
+            power *= u
+        starts = np.arange(0, powers.size + 1, 4, dtype=np.int32)
+        shape = len(u), 4 * len(self.widths)
+        return sparse.csr_array((powers.ravel(), columns.ravel(), starts), shape)
 
     def misses(self, residuals: Array, noise: float) -> bool:
         """Whether residuals above rounding ``noise`` vary faster than the knots.

@@ -13,8 +13,11 @@ UNEVEN = 2  # Noise with nowhere this many times its mean variance is even enoug
 
 
 def is_uneven(basis: SplineBasis, residuals: Array) -> bool:
-    """Whether the noise is much greater between some two knots than overall."""
-    squares = basis.sums(residuals**2, 1)[:, 0]
+    """Whether the noise is much greater between some two knots than overall.
+
+    The residuals are overwritten, as there may be many.
+    """
+    squares = basis.sums(np.square(residuals, out=residuals), 1)[:, 0]
     usual = squares.sum() / len(residuals) * basis.counts
     return bool(np.any((squares > UNEVEN * usual)[:-1]))  # The last holds just one x.
 

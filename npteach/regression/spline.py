@@ -117,7 +117,7 @@ def automatic_spline(x: Array, y: Array) -> SmoothingSpline:
             break
         if size >= 3 * fit.df and not basis.misses(_left(fit), rounding_noise(y)):
             break
-        size = min(2 * size, MAX_KNOTS)
+        size = 2 * size if 3 * size < MAX_KNOTS else MAX_KNOTS
     return _safeguarded(fit)
 
 

@@ -138,7 +138,7 @@ def test_whole_weights_are_repeated_rows(seed, kernel):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"bounds": (5, 0)}, "lower end first"),
+        ({"bounds": (5, 0)}, "lower first"),
         ({"bounds": (0, None)}, "two numbers"),
         ({"bounds": (0, 3), "bandwidth": 1e6}, "Choose a smaller one"),
         ({"bandwidth": "scott"}, "'normal', 'silverman', 'sj', 'lscv', 'mlcv'"),

@@ -328,3 +328,12 @@ def fit(*args, **options):
 def test_slips_are_named(slip, message):
     with pytest.raises((ValueError, TypeError), match=message):
         slip()
+
+
+@pytest.mark.parametrize("kernel", KERNELS)
+@pytest.mark.parametrize("bandwidth", [[0.3, 5], TILTED])
+def test_a_grid_holds_the_formula(kernel, bandwidth):
+    f = multivariate_kde(FAITHFUL, bandwidth, kernel, weights=np.arange(272) + 1)
+    (a, b), values = f.grid(9)
+    expected = formula(f, [[u, v] for u in a for v in b])
+    assert_allclose(values.ravel(), expected, atol=1e-12)

@@ -244,3 +244,13 @@ def test_plot_takes_axes_first(ax):
 def test_pickles():
     model = npt.additive("mpg ~ s(hp) + s(wt, qsec) + C(cyl)", CARS)
     assert_allclose(pickle.loads(pickle.dumps(model)).predict(CARS), model.fitted)
+
+
+@pytest.mark.parametrize("formula", [GIVEN, CHOSEN, "mpg ~ s(hp, qsec) + wt"])
+def test_rows_may_be_taken_a_few_at_a_time(formula, monkeypatch):
+    whole = npt.additive(formula, CARS)
+    for module in ("penalised", "smooths"):
+        monkeypatch.setattr(f"npteach.models.{module}.ROWS", 3)
+    parts = npt.additive(formula, CARS)
+    assert_allclose(parts.fitted, whole.fitted, rtol=1e-6)
+    assert_allclose(parts.bse, whole.bse, rtol=1e-5)

@@ -120,3 +120,13 @@ def test_the_parts_add_up_to_the_fit(ax):
 def test_slips(formula, options, message):
     with pytest.raises(ValueError, match=message):
         npt.projection_pursuit(formula, npt.datasets.mtcars(), **options)
+
+
+def test_a_search_on_part_of_the_rows_is_finished_on_all(monkeypatch):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(12_000, 4))
+    data = frame(X, two_ridges(X), rng)
+    whole = npt.projection_pursuit("y ~ .", data)
+    monkeypatch.setattr("npteach.models.index_model.MOST_ROWS", 2_000)
+    part = npt.projection_pursuit("y ~ .", data)
+    assert_allclose(part.fitted, whole.fitted, atol=0.005)

@@ -12,7 +12,6 @@ from statsmodels.nonparametric.kernel_regression import KernelReg
 
 import npteach as npt
 from npteach.core.sums import KernelSum
-from npteach.regression import kernel as local
 
 R = json.loads((Path(__file__).parents[1] / "reference/regression.json").read_bytes())
 kernels = pytest.mark.parametrize("kernel", npt.KERNELS)
@@ -120,7 +119,10 @@ def test_large_samples_keep_the_promise(design, kernel, monkeypatch):
     ]:
         m = method(x, y, h, kernel, **options)
         with monkeypatch.context() as patch:  # Unbinned, but still tamed in the gaps.
-            patch.setattr(local, "KernelSum", lambda *a: KernelSum(*a[:4], True))
+            patch.setattr(
+                "npteach.regression.kernel.KernelSum",
+                lambda *a: KernelSum(*a[:4], True),
+            )
             tamed = method is npt.local_polynomial
             exact = method(x, y, h, kernel, **options, exact=not tamed)(t)
         assert_allclose(m(t), exact, rtol=0, atol=1e-3 * y.std())
@@ -219,3 +221,15 @@ def test_one_value_of_x_has_a_level_but_no_slope():
     assert m(4) == pytest.approx(1.5)
     with pytest.warns(UserWarning, match="too few"):
         assert np.isnan(m.derivative(4))
+
+
+@pytest.mark.filterwarnings("ignore:No data are near")
+@pytest.mark.parametrize("kernel", ["gaussian", "biweight"])
+@pytest.mark.parametrize("design", ["normal", "heavy"])
+def test_the_tails_alone_give_what_all_the_rows_do(design, kernel):
+    rng = np.random.default_rng(0)
+    x = DESIGNS[design](rng, 30_000)
+    y = np.sin(3 * x) + rng.normal(0, 0.1, len(x))
+    t = np.sort(x)[np.r_[:20, -20:0]] + rng.normal(0, 0.1, 40)
+    m = npt.local_polynomial(x, y, 0.04, kernel)
+    assert_allclose(m(t), m.weights(t) @ y, rtol=0, atol=1e-3 * y.std())

@@ -1,0 +1,53 @@
+"""The one-pass route to a default density, against the sorted rows and the formula."""
+
+import pickle
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy import stats
+
+import npteach as npt
+from npteach.density import bandwidth
+
+N = 70_000
+SHAPES = {
+    "normal": lambda rng: rng.normal(size=N),
+    "timestamps": lambda rng: 1.7e18 + 1e15 * rng.normal(size=N),
+    "rounded": lambda rng: rng.normal(size=N).round(1),
+    "mostly zero": lambda rng: rng.exponential(size=N) * (rng.random(N) < 0.2),
+    "spike": lambda rng: rng.normal(size=N) * rng.choice([1, 1e-4], N, p=[0.9, 0.1]),
+    "two groups": lambda rng: rng.normal(size=N) + 25 * rng.integers(2, size=N),
+    "heavy tails": lambda rng: rng.standard_t(2, N),
+}
+
+
+def draw(shape, weighted):
+    rng = np.random.default_rng(0)
+    return SHAPES[shape](rng), rng.exponential(size=N) if weighted else None
+
+
+@pytest.mark.filterwarnings("ignore:The cross-validation criterion")
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize("method", bandwidth.METHODS)
+@pytest.mark.parametrize("shape", SHAPES)
+def test_cells_give_the_bandwidth_that_sorted_rows_do(
+    shape, method, weighted, monkeypatch
+):
+    x, w = draw(shape, weighted)
+    quick = npt.select_bandwidth(x, method, weights=w)
+    monkeypatch.setattr(bandwidth, "CELLS", N)
+    assert quick == pytest.approx(npt.select_bandwidth(x, method, weights=w), rel=5e-3)
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize("shape", SHAPES)
+def test_the_default_estimate_keeps_the_promise(shape, weighted):
+    x, w = draw(shape, weighted)
+    f = npt.kde(x, weights=w)
+    t = np.r_[x[:15], f.grid(15)[0]]
+    v = (t[:, None] - x) / f.bandwidth
+    exact = np.average(stats.norm.pdf(v), axis=1, weights=w) / f.bandwidth
+    assert_allclose(f(t), exact, rtol=0, atol=1e-4 * exact.max())
+    assert_allclose(f.cdf(t), np.average(stats.norm.cdf(v), 1, w), rtol=0, atol=1e-4)
+    assert_array_equal(pickle.loads(pickle.dumps(f))(t), f(t))
