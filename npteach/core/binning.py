@@ -17,6 +17,30 @@ def chunks(length: int, size: int = CHUNK) -> list[slice]:
     return [slice(start, start + size) for start in range(0, length, size)]
 
 
+def count_up_to(marks: Array, t: Array) -> Array:
+    """How many of the sorted marks lie at or below each t.
+
+    One binary search serves all the t at once. If they are many and in no order, that
+    is several times as fast as np.searchsorted.
+    """
+    if len(t) < max(2_000, len(marks)):
+        return np.searchsorted(marks, t, side="right")
+    padded = np.r_[-np.inf, marks, np.full(len(marks), np.inf)]
+    count = np.zeros(len(t), np.intp)
+    for step in 2 ** np.arange(len(marks).bit_length())[::-1]:
+        count += step * (padded[step:].take(count) <= t)
+    return count
+
+
+def chunked(function: Callable[[Array], Array], t: Array) -> Array:
+    """Apply a function that treats each t alone, a chunk of them at a time."""
+    first = function(t[:CHUNK])
+    values = np.empty((*first.shape[:-1], len(t)), first.dtype)
+    for rows in chunks(len(t)):
+        values[..., rows] = function(t[rows]) if rows.start else first
+    return values
+
+
 def sort_rows(x: Array, columns: Columns) -> tuple[Array, Columns]:
     """x in increasing order, and the columns to match."""
     if np.all(x[:-1] <= x[1:]):
@@ -131,17 +155,18 @@ class Lattice:
 
     def read(self, values: Array, t: Array) -> Array:
         """Interpolate values at the nodes. A stretch that was cut out is one point."""
-        found = np.empty((*values.shape[:-1], len(t)))
         values = np.ascontiguousarray(values)  # Or each take would copy it.
-        for rows in chunks(len(t)):
-            cell, through = self._cell(t[rows])
-            rank = np.searchsorted(self.cells, cell)
+
+        def read(t: Array) -> Array:
+            cell, through = self._cell(t)
+            rank = count_up_to(self.cells, cell - 1)
             through *= self.cells.take(rank, mode="clip") == cell
             position = (rank + through) * self.span
             node = position.astype(np.intp)
             left, right = values.take(node, axis=-1), values.take(node + 1, axis=-1)
-            found[..., rows] = left + (position - node) * (right - left)
-        return found
+            return left + (position - node) * (right - left)
+
+        return chunked(read, t)
 
     def autocorrelation(self) -> Array:
         """Σ bin[i]·bin[i + lag] in the first column, for lags below ``span``."""

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ..core.binning import chunked, count_up_to
 from ..core.estimate import MAX_GRID, Curve, bulk
 from ..core.inputs import ROUNDING, Array, as_vector, label_of, number, positive
 from ..core.windows import in_order
@@ -66,15 +67,16 @@ class Histogram(Curve):
 
     @cached_property
     def _occupied(self) -> tuple[Array, NDArray[np.intp]]:
-        return np.unique(self._bin(self.x), return_counts=True)
+        return np.unique(chunked(self._bin, self.x), return_counts=True)
 
     def _count(self, m: Array) -> NDArray[np.intp]:
         bins, counts = self._occupied
-        i = np.searchsorted(bins, m).clip(max=len(bins) - 1)
+        i = count_up_to(bins, m) - 1
         return counts[i] * (bins[i] == m)
 
     def _evaluate(self, t: Array) -> Array:
-        return self._count(self._bin(t)) / (len(self.x) * self.bin_width)
+        counts = chunked(lambda t: self._count(self._bin(t)), t)
+        return counts / (len(self.x) * self.bin_width)
 
     def _every_edge(self) -> Array:
         first, last = self._occupied[0][[0, -1]]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..core.binning import chunks
+from ..core.binning import chunked, chunks, count_up_to
 from ..core.inputs import Array
 from ..core.ties import cell_starts
 
@@ -19,7 +19,8 @@ def in_parts(function: Callable[[Array], Array], t: Array) -> Array:
         return function(t)
     order, values = np.argsort(t), np.empty((2, len(t)))
     for part in chunks(len(t), PART):
-        values[:, order[part]] = function(t[order[part]])
+        rows = order[part]
+        values[0, rows], values[1, rows] = function(t[rows])
     return values
 
 
@@ -47,12 +48,10 @@ def interpolated(
         at = np.searchsorted(knots, middle)
         knots, values = np.insert(knots, at, middle), np.insert(values, at, found, 1)
         a, b = np.r_[a[missed], middle[missed]], np.r_[middle[missed], b[missed]]
-    # Finding each t among the knots is the slow part, so do it once for all rows.
-    share = np.interp(t, knots, np.arange(len(knots)))
-    left = share.astype(np.intp)
-    share -= left
-    result = np.nan_to_num(np.diff(values, append=0)).take(left, axis=1)
-    result *= share
-    for row, known in zip(result, values):
-        row += known.take(left)
-    return result
+    slopes = np.nan_to_num(np.diff(values, append=0) / np.diff(knots, append=np.inf))
+
+    def line(t: Array) -> Array:
+        i = count_up_to(knots, t) - 1
+        return values.take(i, axis=1) + slopes.take(i, axis=1) * (t - knots.take(i))
+
+    return chunked(line, t)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
-from ..core.binning import chunks
+from ..core.binning import chunked, chunks, count_up_to
 from ..core.inputs import Array
 from ..core.ties import run_starts
 
@@ -29,16 +29,14 @@ class Intervals:
         self.span = self.knots[-1] - self.knots[0]
         self.starts = np.r_[self.knots[0], self.knots]
         self.widths = np.r_[self.span, np.diff(self.knots), self.span]
-        self._of_data = np.empty(len(x), np.int16)
-        for rows in chunks(len(x)):
-            self._of_data[rows] = _count_at_or_below(self.knots, x[rows])
+        self._of_data = chunked(lambda t: count_up_to(self.knots, t).astype("int16"), x)
 
     def _locate(self, t: Array, rows: slice) -> tuple[Array, Array]:
         """The interval j that holds each of these rows of t, and u."""
         if t is self.x:
             j = self._of_data[rows].astype(np.intp)
         else:
-            j = _count_at_or_below(self.knots, t[rows])
+            j = count_up_to(self.knots, t[rows])
         u = t[rows] - self.starts.take(j)
         u /= self.widths.take(j)
         return j, u
@@ -98,17 +96,6 @@ def horner(coefficients: Array, j: Array, u: Array) -> Array:
         values *= u
         values += column.take(j)
     return values
-
-
-def _count_at_or_below(knots: Array, t: Array) -> Array:
-    """A binary search for every t at once. On many t it outruns np.searchsorted."""
-    if len(t) < 2_000:
-        return np.searchsorted(knots, t, side="right")
-    padded = np.r_[-np.inf, knots, np.full(len(knots), np.inf)]
-    count = np.zeros(len(t), np.intp)
-    for step in 2 ** np.arange(len(knots).bit_length())[::-1]:
-        count += step * (padded[step:].take(count) <= t)
-    return count
 
 
 def _place_knots(x: Array, size: int) -> tuple[Array, bool]:
