@@ -25,7 +25,7 @@ def count_up_to(marks: Array, t: Array) -> Array:
     """
     if len(t) < max(2_000, len(marks)):
         return np.searchsorted(marks, t, side="right")
-    padded = np.r_[-np.inf, marks, np.full(len(marks), np.inf)]
+    padded = np.r_[-np.inf, marks, np.full(len(marks), np.nan)]
     count = np.zeros(len(t), np.intp)
     for step in 2 ** np.arange(len(marks).bit_length())[::-1]:
         count += step * (padded[step:].take(count) <= t)
@@ -106,9 +106,9 @@ class Lattice:
     """Data binned finely, with long empty stretches cut out.
 
     Nothing interacts across more than ``span`` nodes, so the line is divided into
-    cells of that length. If the data's range needs too many, as with heavy tails,
-    ``keep(counts)`` picks the cells worth binning. Those are laid end to end, with an
-    empty cell on each side, and ``rest`` holds the x and columns of the other rows.
+    blocks of that length. If the data's range needs too many, as with heavy tails,
+    ``keep(counts)`` picks the blocks worth binning. Those are laid end to end, with an
+    empty block on each side, and ``rest`` holds the x and columns of the other rows.
     """
 
     def __init__(
@@ -122,29 +122,31 @@ class Lattice:
         self.span, self.width, self.origin = span, span * step, x.min()
         self.rest = _select(x, columns, slice(0))
         extent = (x.max() - self.origin) / self.width
-        if extent * span <= max(len(x) / 4, 2**16):
-            self.cells = np.arange(-1.0, extent + 2)
+        if extent * span <= max(len(x) / 4, 2**16):  # Few nodes, so keep them all.
+            self.blocks = np.arange(-1.0, extent + 2)
             origin = self.origin - self.width
         else:
             x, columns = sort_rows(x, columns)
             self.origin = x[len(x) // 2]  # An outlier would cost us digits.
-            cell, through = self._cell(x)
-            starts = np.flatnonzero(np.r_[True, cell[1:] > cell[:-1]])
-            cell, counts = cell[starts], np.diff(starts, append=len(x))
+            block, through = self._block(x)
+            starts = np.flatnonzero(np.r_[True, block[1:] > block[:-1]])
+            block, counts = block[starts], np.diff(starts, append=len(x))
             kept = keep(counts)
-            self.cells = np.unique(np.r_[cell[kept] - 1, cell[kept], cell[kept] + 1, 0])
-            through += np.searchsorted(self.cells, cell).repeat(counts)
+            self.blocks = np.unique(
+                np.r_[block[kept] - 1, block[kept], block[kept] + 1, 0]
+            )
+            through += np.searchsorted(self.blocks, block).repeat(counts)
             self.rest = _select(x, columns, np.repeat(~kept, counts))
             x, columns = _select(through, columns, np.repeat(kept, counts))
             origin, step = 0.0, 1 / span
-        self.bins = linear_bins(x, columns, origin, step, len(self.cells) * span + 2)
+        self.bins = linear_bins(x, columns, origin, step, len(self.blocks) * span + 2)
 
-    def _cell(self, t: Array) -> tuple[Array, Array]:
-        """The cell that holds each t, and how far through it t lies."""
+    def _block(self, t: Array) -> tuple[Array, Array]:
+        """The block that holds each t, and how far through it t lies."""
         position = (t - self.origin) / self.width
-        cell = np.floor(position)
-        position -= cell
-        return cell, position
+        block = np.floor(position)
+        position -= block
+        return block, position
 
     def convolve(self, taps: Array) -> Array:
         """At each node, Σ taps[span + j] × (the bin j nodes to its right)."""
@@ -158,9 +160,9 @@ class Lattice:
         values = np.ascontiguousarray(values)  # Or each take would copy it.
 
         def read(t: Array) -> Array:
-            cell, through = self._cell(t)
-            rank = count_up_to(self.cells, cell - 1)
-            through *= self.cells.take(rank, mode="clip") == cell
+            block, through = self._block(t)
+            rank = count_up_to(self.blocks, block - 1)
+            through *= self.blocks.take(rank, mode="clip") == block
             position = (rank + through) * self.span
             node = position.astype(np.intp)
             left, right = values.take(node, axis=-1), values.take(node + 1, axis=-1)

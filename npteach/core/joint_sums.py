@@ -80,13 +80,10 @@ class JointSum:
     def on_grid(self, axes: list[Array]) -> Array:
         """The sums where the axes' points cross."""
         K, n, sizes = self.kernel.base, len(self.w), [len(t) for t in axes]
-        exactly = self.exact or n <= SMALL or K != GAUSSIAN
-        if len(axes) == 2 and self.separable and exactly and K.name != "rectangular":
+        if len(axes) == 2 and self.separable and n <= SMALL and K.name != "rectangular":
             # Σ w K(u)K(v) at every crossing is the product of two matrices.
-            sums, (s, t) = np.zeros(sizes), self._standardise(axes)[..., None]
-            for rows in chunks(n, 1 + CHUNK // sizes[0]):
-                sums += self.w[rows] * K(self.z[0, rows] - s) @ K(self.z[1, rows] - t).T
-            return sums
+            u, v = K(self.z[:, None] - self._standardise(axes)[..., None])
+            return self.w * u @ v.T
         points = np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1)
         return self(points.reshape(-1, len(axes))).reshape(sizes)
 

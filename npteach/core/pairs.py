@@ -65,6 +65,6 @@ class PairSums:
 
 
 def _fullest(counts: Array) -> Array:
-    """A cell's pairs go with the square of its count, so thin cells hardly matter."""
+    """A block's pairs go with the square of its count, so thin ones hardly matter."""
     place = np.argsort(np.argsort(-counts, kind="stable"))
     return (place < 200) & (counts >= 1e-3 * counts.max())

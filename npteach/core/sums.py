@@ -5,7 +5,8 @@
   data give its sum with no approximation.
 - The Gaussian kernel is smooth, so the data are binned and convolved by the FFT. With
   64 nodes to a bandwidth, binning and interpolating each cost at most 1/(8·64²), or
-  3e-5, of the peak. Data in thin tails are summed term by term.
+  3e-5, of the peak, which leaves as much for pooling the rows beforehand. Data in thin
+  tails are summed term by term.
 """
 
 from functools import cached_property
@@ -62,7 +63,7 @@ class KernelSum:
 
     @cached_property
     def _binned(self) -> tuple[Lattice, Windows | None]:
-        """The binned data, and any in cells too thinly filled to be worth it."""
+        """The binned data, and any in blocks too thinly filled to be worth it."""
         step, span = self.h / self.nodes, int(np.ceil(self.nodes * self.kernel.reach))
         least = 30 if self.rough else 200
         lattice = Lattice(self.x, self.columns, step, span, lambda n: n >= least)

@@ -14,10 +14,12 @@ def run_starts(x: Array) -> NDArray[np.intp]:
     >>> run_starts(np.array([0.3, 0.1 + 0.2, 1.0]))
     array([0, 2])
     """
-    new = np.ones(len(x), dtype=bool)
+    # Dense values far from 0, such as timestamps, must not all join in one chain.
+    new, extent = np.ones(len(x), dtype=bool), x[-1] - x[0]
+    most = 1e-7 * extent if extent > ROUNDING * abs(x[-1]) else np.inf
     for rows in chunks(len(x) - 1):
         below, above = x[:-1][rows], x[1:][rows]
-        new[1:][rows] = above - below > ROUNDING * np.abs(above)
+        new[1:][rows] = above - below > np.minimum(ROUNDING * np.abs(above), most)
     return np.flatnonzero(new)
 
 
@@ -38,7 +40,7 @@ def cell_starts(x: Array, width: float, least: int = 0) -> NDArray[np.intp]:
 
 
 class Runs:
-    """The runs of ties in sorted x. Given a width, a large sample is cut into cells.
+    """The runs of ties in sorted x. A width pools a large sample by `cell_starts`.
 
     >>> runs = Runs(np.array([1.0, 1.0, 2.0]))
     >>> runs.count, runs.mean(np.array([3.0, 5.0, 9.0]))

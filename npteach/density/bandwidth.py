@@ -1,7 +1,6 @@
 """Five ways to choose the bandwidth of a kernel density estimate (chapter 05)."""
 
 import warnings
-from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -19,6 +18,8 @@ from .sample import Sample, observations
 
 METHODS = ("normal", "silverman", "sj", "lscv", "mlcv")
 CELLS = 2**15  # With many more rows than this, a rule first tries pooling them.
+# The 2rth derivative of the normal density is φ(v) times this polynomial in v².
+HERMITE = {2: [1, -6, 3], 3: [1, -15, 45, -15]}
 
 
 class Choice(NamedTuple):
@@ -91,9 +92,9 @@ def choose(
 
 
 def _from_cells(method: str, x: Array, weights: Array | None) -> Choice | None:
-    """Sorting would take most of the time, and is needless if cells are far below h."""
+    """Sorting would take most of the time, and smooth data need only fine cells."""
     cells = Sample(x, weights, CELLS)
-    if silverman(cells) < 32 * cells.width:  # As with heavy tails.
+    if cells.p.max() > 1e-3 or cells.step:  # A full or lonely cell may hide a shape.
         return None
     h, search, _ = choice = apply_rule(method, cells)
     least_tried = search.points[0] if search else h
@@ -137,16 +138,18 @@ def sheather_jones(sample: Sample, pairs: PairSums) -> float:
     """Solve h⁵ = κ₁/(n·R(f″)), where R(f″) is estimated with a pilot that follows h."""
     n, unit = sample.n, sample.spread_within_groups()  # Lengths below are in this unit.
 
-    def roughness(derivative: Callable[[Array], Array], order: int, g: float) -> float:
-        return abs(pairs(derivative, g * unit)) * n / (n - 1) / g ** (order + 1)
+    def roughness(r: int, g: float) -> float:
+        """R of the rth derivative of f, with the pilot bandwidth g."""
+        total = pairs(lambda v: np.polyval(HERMITE[r], v * v) * GAUSSIAN(v), g * unit)
+        return abs(total) * n / (n - 1) / g ** (2 * r + 1)
 
     # Normal references start things off, two derivatives further up.
-    r2 = roughness(_phi4, 4, 1.24 * n ** (-1 / 7))
-    r3 = roughness(_phi6, 6, 1.23 * n ** (-1 / 9))
+    r2 = roughness(2, 1.24 * n ** (-1 / 7))
+    r3 = roughness(3, 1.23 * n ** (-1 / 9))
 
     def excess(h: float) -> float:
         pilot = 1.357 * (r2 / r3) ** (1 / 7) * h ** (5 / 7)
-        return h - (GAUSSIAN.kappa1 / (n * roughness(_phi4, 4, pilot))) ** 0.2
+        return h - (GAUSSIAN.kappa1 / (n * roughness(2, pilot))) ** 0.2
 
     # Rounding adds roots near zero, so walk down to the largest one.
     h = 1.144 * n**-0.2
@@ -155,18 +158,6 @@ def sheather_jones(sample: Sample, pairs: PairSums) -> float:
     while excess(h / 1.5) > 0:
         h /= 1.5
     return unit * brentq(excess, h / 1.5, h, xtol=1e-10 * h)
-
-
-def _phi4(v: Array) -> Array:
-    """The fourth derivative of the normal density."""
-    s = v * v
-    return ((s - 6) * s + 3) * GAUSSIAN(v)
-
-
-def _phi6(v: Array) -> Array:
-    """The sixth derivative of the normal density."""
-    s = v * v
-    return (((s - 15) * s + 45) * s - 15) * GAUSSIAN(v)
 
 
 def least_squares_cv(sample: Sample, pairs: PairSums, K: Kernel) -> Search:
@@ -213,7 +204,8 @@ def likelihood_cv(sample: Sample, K: Kernel, exact: bool) -> Search:
     # A Gaussian h is the root of a mean squared distance to the neighbours, so it is
     # at least that to the nearest. A compact kernel must reach every nearest one.
     nearest = nearest_other(sample.x) * (sample.p < 1.5 * sample.own)
-    least = nearest.max() / K.support or np.sqrt(sample.p @ nearest**2)
+    typical = np.sqrt(sample.p @ nearest**2)
+    least = typical if K == GAUSSIAN else nearest.max() / K.support
     rule = K.from_gaussian * silverman(sample)
     low = max(sample.step / 2, 2 * sample.width, least) or rule / 32
     high = 8 * max(rule, low)

@@ -53,7 +53,7 @@ def histogram(
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Histogram(Curve):
-    """The estimate that `histogram` returns. It stores only its occupied bins."""
+    """The estimate that `histogram` returns. Empty bins take no memory."""
 
     bin_width: float
     origin: float

@@ -61,7 +61,7 @@ def kde(
             f"within bounds {limits}. Choose a smaller one."
         )
     # If the rule pooled the rows finely enough, the estimate need not go over them.
-    cells = sample.pooled if sample and 0 < NODES * sample.width < h else None
+    cells = (sample.x, sample.p) if sample and 0 < NODES * sample.width < h else None
     return KernelDensity(
         x=values,
         xlabel=label_of(x, "x"),

@@ -50,7 +50,7 @@ def series_density(
         Sheather–Jones bandwidth in the interval, and more while they help, unless
         they would only trace ties or rounding.
     exact
-        Never bin. Otherwise a large problem may be, to within 1e-4 of the peak.
+        Never bin the series. Otherwise a large one may be, to within 1e-4 of the peak.
 
     Examples
     --------

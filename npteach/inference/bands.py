@@ -33,7 +33,7 @@ def confidence_band(
 ) -> Band:
     """A band for the true curve: centre ± c × standard error (chapter 14).
 
-    The centre is a less biased estimate at 0.8 of the bandwidth: it uses
+    The centre is a less biased estimate, usually at 0.8 of the bandwidth: it uses
     the kernel (3 − v²)φ(v)/2 for a density, or a local quadratic for a regression.
     The standard error is that of the centre, and allows for uneven noise. Where data
     are thin, a regression's c comes from Student's t, and a density's limits lean

@@ -168,9 +168,8 @@ def _moments(
     """
     size, blocks = max(4, 32_768 // columns), []
     for start in range(0, len(t), size):
-        values, A = terms(
-            t[np.r_[max(start - 1, 0), start : min(start + size, len(t))]]
-        )
+        before = max(start - 1, 0)  # For the first point's covariance.
+        values, A = terms(np.r_[t[before], t[start : start + size]])
         products = [np.einsum("ij,ij->i", A[1:], other) for other in (A[1:], A[:-1])]
         blocks.append(np.vstack([values[..., 1:], *products]))
     return np.hstack(blocks)

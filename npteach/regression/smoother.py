@@ -62,7 +62,8 @@ class LinearSmoother(Curve):
                 )
             return self._weights(t)
 
-        return at_points(weights, t, self.names)
+        W = at_points(weights, t, self.names)
+        return W if W.size else W.reshape(*W.shape, len(self.y))
 
     @cached_property
     def fitted(self) -> Array:

@@ -123,10 +123,9 @@ class NormalMixture:
         size, omega = positive(n, "n"), self._omega
 
         def exact(h: float) -> float:
-            mean_square = GAUSSIAN.kappa1 / (size * h) + (1 - 1 / size) * omega(
-                2 * h**2
-            )
-            return mean_square - 2 * omega(h**2) + omega(0)
+            variance = (GAUSSIAN.kappa1 / h - omega(2 * h**2)) / size
+            squared_bias = omega(2 * h**2) - 2 * omega(h**2) + omega(0)
+            return variance + squared_bias
 
         return _at_bandwidths(exact, h)
 

@@ -11,6 +11,7 @@ from npteach.core.binning import chunked, count_up_to, linear_bins
 def test_counting_agrees_with_searchsorted(size, seed):
     rng = np.random.default_rng(seed)
     marks, t = np.sort(rng.integers(50, size=size)), rng.integers(-2, 52, 2500)
+    t = np.r_[t, np.inf]
     assert_array_equal(count_up_to(marks, t), np.searchsorted(marks, t, "right"))
 
 

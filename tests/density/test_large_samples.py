@@ -18,6 +18,9 @@ SHAPES = {
     "mostly zero": lambda rng: rng.exponential(size=N) * (rng.random(N) < 0.2),
     "spike": lambda rng: rng.normal(size=N) * rng.choice([1, 1e-4], N, p=[0.9, 0.1]),
     "two groups": lambda rng: rng.normal(size=N) + 25 * rng.integers(2, size=N),
+    "coded": lambda rng: np.where(rng.random(N) < 0.03, -9999, rng.normal(2, 0.1, N)),
+    "far groups": lambda rng: rng.normal(size=N) + 1e6 * rng.integers(2, size=N),
+    "daily": lambda rng: rng.normal(86_400 * rng.integers(3000, size=N), 60),
     "heavy tails": lambda rng: rng.standard_t(2, N),
 }
 
@@ -51,3 +54,11 @@ def test_the_default_estimate_keeps_the_promise(shape, weighted):
     assert_allclose(f(t), exact, rtol=0, atol=1e-4 * exact.max())
     assert_allclose(f.cdf(t), np.average(stats.norm.cdf(v), 1, w), rtol=0, atol=1e-4)
     assert_array_equal(pickle.loads(pickle.dumps(f))(t), f(t))
+
+
+@pytest.mark.parametrize("sd", [1e6, 2e6, 1e8])
+def test_dense_timestamps_are_not_one_tie(sd):
+    x = 1.7e18 + sd * np.random.default_rng(0).normal(size=N)
+    f, near_zero = npt.kde(x), npt.kde(x - 1.7e18)
+    assert f.bandwidth == pytest.approx(near_zero.bandwidth, rel=5e-3)
+    assert_allclose(f(x[:20]), near_zero(x[:20] - 1.7e18), rtol=2e-3)
