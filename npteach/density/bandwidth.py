@@ -17,7 +17,7 @@ from ..core.windows import nearest_other
 from .sample import Sample, observations
 
 METHODS = ("normal", "silverman", "sj", "lscv", "mlcv")
-CELLS = 2**15  # With many more rows than this, a rule first tries pooling them.
+CELLS = 2**14  # With many more rows than this, a rule first tries pooling them.
 # The 2rth derivative of the normal density is φ(v) times this polynomial in v².
 HERMITE = {2: [1, -6, 3], 3: [1, -15, 45, -15]}
 
@@ -79,7 +79,7 @@ def choose(
     if not isinstance(bandwidth, str):
         return Choice(positive(bandwidth, "bandwidth"))
     method = one_of(bandwidth, "bandwidth, if not a number,", METHODS)
-    many = len(x) > 2 * CELLS and K == GAUSSIAN and not exact
+    many = len(x) > 4 * CELLS and K == GAUSSIAN and not exact
     choice = _from_cells(method, x, weights) if many else None
     choice = choice or apply_rule(method, Sample(x, weights), K, exact)
     if method == "lscv" and choice.search and not choice.search.interior:

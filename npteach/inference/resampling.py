@@ -137,7 +137,7 @@ def _refit(estimate: Any, rows: Array | slice, y: Array | None = None) -> Any:
     if isinstance(estimate, Model):
         if y is not None:
             return estimate.refit(y=y)
-        fit = estimate.refit(estimate.design.data.iloc[rows])
+        fit = estimate.refit(estimate.design.data.iloc[rows], y=estimate.y[rows])
         if fit.design.levels != estimate.design.levels:
             raise ValueError("A factor's rare levels were lost. Use method='wild'.")
         return fit

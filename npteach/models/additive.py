@@ -13,6 +13,7 @@ from .additive_fit import solve, split_terms
 from .additive_model import AdditiveModel
 from .formula import Design, read_formula
 from .smooths import Bends
+from .terms import Term
 
 MAX_KNOTS = 320
 
@@ -68,54 +69,58 @@ def _automatic(design: Design) -> AdditiveModel:
         if not (finer := _finer(model)):
             break
         smooths |= finer
-    if df := _between_ties(model):
-        return replace(_automatic(design.with_df(df)), design=design)
-    if df := _calmer(model):
-        return AdditiveModel(design=design, **solve(design.with_df(df), lines, smooths))
+    if held := _between_ties(model):
+        return replace(_automatic(design.with_terms(held)), design=design)
+    if held := _calmer(model):
+        fields = solve(design.with_terms(held), lines, smooths)
+        return AdditiveModel(design=design, **fields)
     return model
 
 
-def _chosen(model: AdditiveModel) -> Iterator[tuple[str, SplineBasis, float]]:
-    """The name, basis and nonlinear df of each s(x) whose smoothness the data chose."""
+def _chosen(model: AdditiveModel) -> Iterator[tuple[Term, SplineBasis, float]]:
+    """Each s(x) whose smoothness the data chose, with its basis and nonlinear df."""
     for term in model.design.terms:
         part = model.parts[term.name]
         if part.smooth and term.df is None and not term.surface:
-            yield term.name, part.smooth.basis, part.bends
+            yield term, part.smooth.basis, part.bends
 
 
 def _finer(model: AdditiveModel) -> dict[str, Bends]:
     """Twice the knots, for each s(x) whose chosen smoothness they may have limited."""
     finer, noise = {}, rounding_noise(model.y)
-    for name, basis, bends in _chosen(model):
+    for term, basis, bends in _chosen(model):
         if basis.complete or basis.size == MAX_KNOTS:
             continue
         if bends > 0.8 * basis.size or basis.misses(model.residuals, noise):
-            values = model.design.columns[name]
-            finer[name] = Bends(values, SplineBasis(basis.x, 2 * basis.size))
+            values = model.design.columns[term.name]
+            finer[term.name] = Bends(values, SplineBasis(basis.x, 2 * basis.size))
     return finer
 
 
-def _between_ties(model: AdditiveModel) -> dict[str, float]:
-    """The df that the means at each distinct row choose, if far below the model's."""
+def _between_ties(model: AdditiveModel) -> list[Term]:
+    """The terms as the means at each distinct row choose them, if far smoother."""
     design, df = model.design, model.df
-    chosen = [t.name for t in design.terms if t.smooth and t.df is None]
-    chased = chosen and chased_means(design.vectors(), design.y, df[chosen].sum())
-    fixed = df.sum() - sum(model.parts[name].bends for name in chosen)
+    chosen = [term for term in design.terms if term.smooth and term.df is None]
+    names = [term.name for term in chosen]
+    chased = chosen and chased_means(design.vectors(), design.y, df[names].sum())
+    fixed = df.sum() - sum(model.parts[name].bends for name in names)
     if not chased or len(chased[0]) <= fixed + LEVELS:
-        return {}
+        return []
     rows, means = chased
     columns = {name: values[rows] for name, values in design.columns.items()}
-    between = _automatic(replace(design, y=means, columns=columns)).df[chosen]
-    return dict(between) if 3 * between.sum() <= df[chosen].sum() else {}
+    between = _automatic(replace(design, y=means, columns=columns))
+    smoother = 3 * between.df[names].sum() <= df[names].sum()
+    return [*between._held(chosen)] if smoother else []
 
 
-def _calmer(model: AdditiveModel) -> dict[str, float]:
-    """A lower df, for each s(x) in which REML has mistaken uneven noise for bends."""
-    calmer = {}
-    for name, basis, bends in _chosen(model):
+def _calmer(model: AdditiveModel) -> list[Term]:
+    """With a lower df, each s(x) in which REML has mistaken uneven noise for bends."""
+    calmer = []
+    for term, basis, bends in _chosen(model):
         if is_uneven(basis, model.residuals):
-            partial = model._effect(name, model.design.columns[name])
+            partial = model._effect(term.name, model.design.columns[term.name])
             partial += model.residuals
             if search := for_uneven_noise(basis, partial, basis.penalty_for(bends + 2)):
-                calmer[name] = max(1, basis.shrinkage(search.best).sum() - 1)
+                df = basis.shrinkage(search.best).sum() - 1
+                calmer.append(replace(term, df=max(1, df)))
     return calmer

@@ -26,6 +26,7 @@ class Part:
     centres: Array
     smooth: Bends | None
     positions: Array  # Where its coefficients are among the model's.
+    penalties: Array  # The λs of the nonlinear part.
     bends: float  # The df of the nonlinear part.
     linear_gain: float  # The sums of squares for the two ANOVA tables.
     nonlinear_gain: float
@@ -79,8 +80,8 @@ def solve(
     X = [design.columns[name][:, j] for name in lines for j in lines[name]]
     equations, p = Equations(X, smooths, design.y), len(X)
     try:
-        cost, converged = _costs(design, lines, equations)
-        theta, V, _ = equations.solve(cost)
+        penalties, converged = _penalties(design, lines, equations)
+        theta, V, _ = equations.solve(cost := equations.cost(penalties))
     except np.linalg.LinAlgError:
         raise ValueError(
             f"The data cannot tell {' and '.join(smooths)} from the other terms. "
@@ -100,6 +101,7 @@ def solve(
             centres=equations.centres[straight],
             smooth=smooths.get(name),
             positions=np.r_[straight, curved],
+            penalties=penalties.get(name, np.empty(0)),
             bends=df.get(name, 0.0),
             linear_gain=np.sum(theta[straight] ** 2),
             # ‖r‖² + 2s′e, as in chapter 11. The equations make s′e the penalty.
@@ -111,31 +113,33 @@ def solve(
     return fit | {"parts": parts, "converged": converged}
 
 
-def _costs(
+def _penalties(
     design: Design, lines: dict[str, list[int]], equations: Equations
-) -> tuple[Array, bool]:
-    """Each coefficient's λρ, from a df or from the data; and whether that converged."""
-    cost, room, chosen = np.zeros(len(equations.XX)), float(equations.spare), []
+) -> tuple[dict[str, Array], bool]:
+    """Each smooth's λs, from a df or from the data; and whether that converged."""
+    given, room, chosen = {}, float(equations.spare), []
     for term in design.terms:
-        if smooth := equations.smooths.get(term.name):
-            if term.df is None:
-                chosen.append(term.name)
-                continue
-            rho, least = smooth.roughness.sum(axis=0), len(lines[term.name])
-            spectrum = smooth.spectrum(rho)
-            df = number(term.df, f"df in {term.name}", least, least + len(spectrum))
-            penalty = min(penalty_for(spectrum, df - least), 1e20)
-            cost[equations.spans[term.name]] = penalty * rho
-            room -= df - least
+        if not (smooth := equations.smooths.get(term.name)):
+            continue
+        if term.df is None:
+            chosen.append(term.name)
+            continue
+        count, least = len(smooth.roughness), len(lines[term.name])
+        mix = np.array(term.mix) if len(term.mix) == count else np.ones(count)
+        spectrum = smooth.spectrum(mix @ smooth.roughness)
+        df = number(term.df, f"df in {term.name}", least, least + len(spectrum))
+        given[term.name] = mix * min(penalty_for(spectrum, df - least), 1e20)
+        room -= df - least
     if room <= 1e-9:
         raise ValueError(
             f"The formula spends {len(design.y) - room:g} degrees of freedom, so it "
             f"needs more rows than that, but data has {len(design.y)}. Lower a df."
         )
     if not chosen:
-        return cost, True
+        return given, True
+    cost = equations.cost(given)
     found, converged = equations.choose(cost, chosen, room / 2)
-    spent = equations.df(found)
+    spent = equations.df(equations.cost(given | found))
     if sum(spent[name] for name in chosen) > 0.9 * room:  # Leave some for the noise.
-        return equations.choose(cost, chosen, 0.9 * room / len(chosen))
-    return found, converged
+        found, converged = equations.choose(cost, chosen, 0.9 * room / len(chosen))
+    return given | found, converged

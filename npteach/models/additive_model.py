@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -47,9 +47,15 @@ class AdditiveModel(CoefficientModel):
     def _predict(self, columns: Columns) -> Array:
         return sum((self._effect(k, columns[k]) for k in self.parts), self.y.mean())
 
+    def _held(self, terms: Iterable[Term]) -> Iterator[Term]:
+        """These smooth terms, as if written with the smoothness that they have here."""
+        for term in terms:
+            penalties = self.parts[term.name].penalties
+            mix = penalties / penalties.max() if penalties.any() else ()
+            yield replace(term, df=self.df[term.name], mix=(*mix,))
+
     def _refit(self, design: Design) -> AdditiveModel:
-        df = {t.name: self.df[t.name] for t in design.terms if t.smooth}
-        design = design.with_df(df)
+        design = design.with_terms(self._held(t for t in design.terms if t.smooth))
         return AdditiveModel(design=design, **solve(design, *split_terms(design)))
 
     def _spread(self, columns: Columns) -> Array:

@@ -158,18 +158,6 @@ def _starts(B: Array, X: Array, r: Array, axes: Array) -> Array:
     return found[np.linalg.norm(found, axis=1) > 0]
 
 
-def _promise(starts: Array, X: Array, r: Array) -> Array:
-    """How much of r's sum of squares a ridge along each start would explain."""
-    hinges = Hinges(starts, X)
-    G: Array = np.zeros(())
-    b = total = G
-    for x, v in _blocks(X, r - r.mean()):
-        basis = hinges(x)[0]
-        G, b, total = G + basis @ basis.mT, b + basis @ v, total + basis.sum(axis=2)
-    G += PENALTY * np.eye(b.shape[1]) - total[..., None] * total[:, None] / len(r)
-    return np.sum(b * np.linalg.solve(G, b[..., None])[..., 0], axis=1)
-
-
 def pursue(X: Array, y: Array, most: int, axes: Array) -> list[Ridges]:
     """The best fit found with 1, 2, …, ``most`` ridges: add them, then prune them.
 
@@ -180,8 +168,8 @@ def pursue(X: Array, y: Array, most: int, axes: Array) -> list[Ridges]:
     B, r = np.empty((0, len(X))), y
     for _ in range(most):
         starts = _starts(B, X, r, axes)
-        best = starts[np.argsort(-_promise(starts, X, r))[:TRIES]]
-        tries = [refine(fit(b[None], X, r), X, r, 3, enough) for b in best]
+        best = sorted((fit(b[None], X, r) for b in starts), key=lambda f: f.loss)
+        tries = [refine(ridge, X, r, 3, enough) for ridge in best[:TRIES]]
         new = min(tries, key=lambda ridge: ridge.loss).directions
         path.append(refine(fit(np.vstack([B, new]), X, y), X, y, STEPS, enough))
         B, r = path[-1].directions, y - path[-1](X).sum(axis=0)

@@ -4,7 +4,7 @@ formulaic codes the factors. This module keeps the terms in the order in which t
 were written, and refuses what cannot be fitted.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -46,7 +46,8 @@ class Design:
     levels
         The levels of each factor, such as ``C(cyl)``.
     data
-        A copy of the columns that the formula reads, with the caller's index.
+        A copy of the columns that the formula reads, with the caller's index. A refit
+        with other values of y leaves it as it was.
     """
 
     formula: str
@@ -70,10 +71,10 @@ class Design:
         """The names of those columns."""
         return [label for t in terms or self.terms for label in t.labels]
 
-    def with_df(self, df: Mapping[str, float]) -> "Design":
-        """The same design, as if these smooth terms had been written with this df."""
-        terms = [replace(t, df=df.get(t.name, t.df)) for t in self.terms]
-        return replace(self, terms=(*terms,))
+    def with_terms(self, terms: Iterable[Term]) -> "Design":
+        """The same design, with these in place of the terms of the same names."""
+        named = {term.name: term for term in [*self.terms, *terms]}
+        return replace(self, terms=(*named.values(),))
 
     @cached_property
     def _summaries(self) -> list[str]:

@@ -18,7 +18,7 @@ from .sphering import sphered
 
 SWEEPS = 3  # Backfitting starts from the search's own ridges, so it needs few.
 FIRST_ROWS = 1_500  # The search sees more rows than this only if it needs them,
-MOST_ROWS = 100_000  # and at most about this many. The final fit uses every row.
+MOST_ROWS = 100_000  # and at most about this many. The final fit has no such limit.
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -125,7 +125,7 @@ def _cross_validate(X: Array, y: Array, most: int, axes: Array) -> tuple[int, Ar
 
 
 def finish(design: Design, start: Array, df: tuple = ()) -> dict[str, Any]:
-    """Settle the directions on every row, then backfit a spline along each.
+    """Settle the directions on all but far rows, then backfit a spline along each.
 
     Returns those two fields of a model. ``df`` fixes each ridge's smoothness.
     """
@@ -148,9 +148,10 @@ def finish(design: Design, start: Array, df: tuple = ()) -> dict[str, Any]:
         g = replace(g, xlabel=f"index {k + 1}", ylabel=f"ridge {k + 1}", search=None)
         ridges.append(g)
         parts[k] = g.fitted
-    for k in [*range(len(B))] * (SWEEPS - 1) * (len(B) > 1):
-        ridges[k] = replace(ridges[k], y=partial(k))
-        parts[k] = ridges[k].fitted
+    for _ in range(SWEEPS - 1 if len(B) > 1 else 0):
+        for k in range(len(B)):
+            ridges[k] = replace(ridges[k], y=partial(k))
+            parts[k] = ridges[k].fitted
     return {"_B": B, "ridges": tuple(ridges)}
 
 
@@ -163,13 +164,11 @@ def _settle(design: Design, start: Array) -> tuple[Array, list[Array]]:
     parts = [np.empty(len(design.y)) for _ in start]
     for rows in chunks(len(design.y)):
         # At a far value, a ridge may carry on or level off. Start from the better.
-        x, target = np.array([v[rows] for v in X]), design.y[rows] - centre[0]
-        near = x.clip(ends[:, :1], ends[:, 1:])
-        far = np.flatnonzero((x != near).any(axis=0))
-        on, off = (sd * rough(back @ (v.T - centre[1:]).T) for v in (x, near[:, far]))
-        better = np.abs(target[far] - off.sum(0)) < np.abs(target - on.sum(0))[far]
-        on[:, far[better]] = off[:, better]
-        for part, values in zip(parts, on):
+        x, target = np.array([v[rows] for v in X]).T, design.y[rows] - centre[0]
+        on = sd * rough(back @ (x - centre[1:]).T)
+        level = sd * rough(back @ (x.clip(*ends.T) - centre[1:]).T)
+        better = abs(target - level.sum(axis=0)) < abs(target - on.sum(axis=0))
+        for part, values in zip(parts, np.where(better, level, on)):
             part[rows] = values
     order = np.argsort([-part.std() for part in parts])
     B = rough.directions[order] @ back

@@ -38,14 +38,15 @@ class Equations:
         R: Any = np.empty((0, p + 1))
         for rows in chunks(len(y), ROWS):
             R = np.linalg.qr(np.vstack([R, centred(rows)]), mode="r")
-        self.linear, R[p, p] = np.r_[R[:p, p], np.zeros(size - p)], 1
-        to_Q_and_rest = linalg.solve_triangular(R, np.eye(p + 1))
-        self.back = to_Q_and_rest[:p, :p]
+        self.linear = np.r_[R[:p, p], np.zeros(size - p)]  # Q′y
+        self.back = linalg.solve_triangular(R[:p, :p], np.eye(p))
 
         XX, self.Xy = np.zeros((size, size)), np.zeros(size)
         self.yy = rounding_noise(y)
         for rows in chunks(len(y), ROWS):
-            self._add(XX, centred(rows) @ to_Q_and_rest, rows)
+            block = centred(rows)
+            Q = block[:, :p] @ self.back
+            self._add(XX, np.c_[Q, block[:, p] - Q @ R[:p, p]], rows)
         own = linalg.block_diag(np.eye(p), *(s.gram for s in smooths.values()))
         self.XX = own + XX + XX.T
 
@@ -72,6 +73,13 @@ class Equations:
         theta = linalg.cho_solve((factor, True), self.Xy)
         return theta, half + np.tril(half, -1).T, 2 * np.log(factor.diagonal()).sum()
 
+    def cost(self, penalties: dict[str, Array]) -> Array:
+        """Each coefficient's Σ λρ, given the λs of some terms."""
+        cost = np.zeros(len(self.XX))
+        for name, penalty in penalties.items():
+            cost[self.spans[name]] = penalty @ self.smooths[name].roughness
+        return cost
+
     def df(self, cost: Array) -> dict[str, float]:
         """The trace of each term's own smoother, without its constant and lines."""
         return {
@@ -79,12 +87,14 @@ class Equations:
             for name, smooth in self.smooths.items()
         }
 
-    def choose(self, cost: Array, names: list[str], most: float) -> tuple[Array, bool]:
-        """Add the costs that REML picks for these terms, each of at most ``most`` df.
+    def choose(
+        self, cost: Array, names: list[str], most: float
+    ) -> tuple[dict[str, Array], bool]:
+        """The λs that REML picks for these terms, each of at most ``most`` df.
 
         With C = diag(cost), the criterion is that of one spline, generalised:
         (n − p) log(y′y − θ′X′y) + log det(X′X + C) − log det C. We minimise it over
-        the log λ, and return the costs and whether the search converged.
+        the log λ, and also return whether the search converged.
         """
         rows, limits = self._start(cost, names, most)
         low, start, high = np.log(limits).T
@@ -108,7 +118,8 @@ class Equations:
             plain = _newton(criterion, np.maximum(low, 0), low, high)
             if plain[0] < value:
                 _, position, converged = plain
-        return cost + np.exp(position) @ rows, converged
+        ends = np.cumsum([len(self.smooths[name].roughness) for name in names])
+        return dict(zip(names, np.split(np.exp(position), ends))), converged
 
     def _start(self, cost: Array, names: list[str], most: float) -> tuple[Array, Array]:
         """For each λ, its row of roughness, and its least, first and greatest value.

@@ -12,7 +12,7 @@ from .model import combined
 
 
 class Sphered(NamedTuple):
-    """Data for the search: X is back @ (regressors − centre), and y is in sds."""
+    """Data for the search: X is back @ (regressors − centre[1:]), and y is in sds."""
 
     X: Array
     y: Array
@@ -27,7 +27,7 @@ def sphered(design: Design) -> Sphered:
 
     A search among local minima can magnify rounding error. So the numbers are rounded
     to single precision, and put in an order and given signs that depend on nothing but
-    their values.
+    their values. Cases that hold a far value are left out.
     """
     columns = _without_far_rows([design.y, *design.vectors()])
     centre, sd = np.array([[x.mean(), x.std()] for x in columns]).T

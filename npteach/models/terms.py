@@ -29,6 +29,8 @@ class Term:
         The columns of the data that it reads.
     smooth, df
         Whether it is ``s(...)``, and the df given there, which the model must check.
+    mix
+        The relative sizes of a surface's penalties, where a refit keeps them.
     """
 
     name: str
@@ -36,6 +38,7 @@ class Term:
     variables: tuple[str, ...]
     smooth: bool = False
     df: Any = None
+    mix: tuple[float, ...] = ()
 
     @property
     def surface(self) -> bool:

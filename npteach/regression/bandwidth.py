@@ -156,7 +156,8 @@ def _score(
     scored = nearest_other(groups.x) <= spread
     count, scatter, left_out = groups.count, groups.squares, np.ones(1)
     if whole_groups:  # No one value, such as a heap at zero, may outvote the rest.
-        count, scatter, left_out = np.minimum(count, count.mean()), 0 * scatter, count
+        left_out, scatter = count, 0 * scatter
+        count = np.minimum(count, count.mean())
     else:
         scored |= count > 1
     closeness = (np.diff(groups.x, prepend=-np.inf, append=np.inf) / spread) ** -2.0

@@ -37,7 +37,7 @@ def equivalent_kernel(
     peak = k.max(axis=1, keepdims=True, initial=0)
     lost = 1e-14 if isinstance(K, Compact) else 1e-16 * peak  # In rounding error.
     reached = peak > np.maximum(FAINT, lost)
-    w = k * (k > np.where(reached, lost, np.inf)) * count
+    w = np.where(reached & (k > lost), k * count, 0)
 
     weights, leverage = np.where(reached, 0 * v, np.nan), np.zeros_like(peak)
     for j, (powers, dual, norm) in enumerate(_orthogonal(v, w, degree)):

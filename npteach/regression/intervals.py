@@ -7,6 +7,7 @@ far x lies through the interval. The data are visited a chunk at a time.
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.polynomial.polynomial import polyval
 from scipy import sparse
 
 from ..core.binning import chunked, chunks, count_up_to
@@ -59,7 +60,7 @@ class Intervals:
         """The values at t of the polynomials that have a row of coefficients each."""
         values = np.empty(len(t))
         for rows, j, u in self.walk(t):
-            values[rows] = horner(coefficients, j, u)
+            values[rows] = polyval(u, coefficients.T.take(j, axis=1), tensor=False)
         return values
 
     def local(self, t: Array, rows: slice = slice(None)) -> sparse.csr_array:
@@ -87,15 +88,6 @@ class Intervals:
             np.add.at(squares, part, residuals[rows] ** 2)
         excess = (sums @ sums - squares.sum()) * (squares.sum() > noise)
         return excess > 4 * np.sqrt(2 * squares @ squares)
-
-
-def horner(coefficients: Array, j: Array, u: Array) -> Array:
-    """Σₖ coefficients[j, k]·uᵏ."""
-    values = coefficients[:, -1].take(j)
-    for column in coefficients.T[-2::-1]:
-        values *= u
-        values += column.take(j)
-    return values
 
 
 def _place_knots(x: Array, size: int) -> tuple[Array, bool]:

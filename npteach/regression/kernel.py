@@ -68,9 +68,9 @@ def local_polynomial(
     degree
         From 0 to 3.
     exact
-        Use the formula as it stands, however it swings, and never bin. Otherwise a
-        large sample may be binned, to within 1e-3 of the sd of y, and so may the search
-        for h among more than 300 distinct x.
+        Use the formula wherever it is defined, however it swings, and never bin.
+        Otherwise a large sample may be binned, to within 1e-3 of the sd of y, and so
+        may the search for h among more than 300 distinct x.
 
     Notes
     -----

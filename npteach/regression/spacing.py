@@ -29,7 +29,7 @@ def gasser_muller(
     """m̂(t) = Σ Y₍ᵢ₎ ∫K_h(t − u)du, each integral from sᵢ₋₁ to sᵢ (chapter 09).
 
     The sᵢ are the midpoints of sorted x, and its two ends. Y is first averaged within
-    tied x. The arguments are those of `local_polynomial`, and one more.
+    tied x. The bandwidth, kernel and ``exact`` are as in `local_polynomial`.
 
     Parameters
     ----------

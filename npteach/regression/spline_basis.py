@@ -9,11 +9,11 @@ known, a new λ costs nothing, and a new response costs one pass over the data.
 from typing import Any
 
 import numpy as np
-from numpy.polynomial.polynomial import polyder
+from numpy.polynomial.polynomial import polyder, polyval
 
 from ..core.inputs import Array
 from ..core.search import Search
-from .intervals import Intervals, horner
+from .intervals import Intervals
 from .penalty import penalty_for, reml, rounding_noise
 
 KNOTS = 130  # Enough for some 40 degrees of freedom, and quick to decompose.
@@ -122,7 +122,8 @@ class SplineBasis(Intervals):
         errors = self.residuals(y, self.shrinkage(penalty) * z)
         sextics = self.leverage_pieces(penalty)
         for rows, j, u in self.walk(self.x):
-            errors[rows] /= np.maximum(1 - horner(sextics, j, u), 1e-10)
+            leverage = polyval(u, sextics.T.take(j, axis=1), tensor=False)
+            errors[rows] /= np.maximum(1 - leverage, 1e-10)
         return np.square(errors, out=errors)
 
     def penalty_for(self, df: float) -> float:

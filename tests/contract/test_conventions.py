@@ -110,6 +110,7 @@ def test_a_regression_is_a_weighted_mean_of_y(e):
     assert_allclose([S @ y, y - m.residuals, m(x)], [m.fitted] * 3, atol=1e-9)
     assert_allclose(S.sum(axis=1), 1)
     assert m.df == pytest.approx(np.trace(S))
+    assert m.weights(np.asarray(x)[:0]).shape == (0, len(y))
 
 
 @every("model")

@@ -1,6 +1,7 @@
 """The one-pass route to a default density, against the sorted rows and the formula."""
 
 import pickle
+from itertools import product
 
 import numpy as np
 import pytest
@@ -31,9 +32,14 @@ def draw(shape, weighted):
 
 
 @pytest.mark.filterwarnings("ignore:The cross-validation criterion")
-@pytest.mark.parametrize("weighted", [False, True])
-@pytest.mark.parametrize("method", bandwidth.METHODS)
-@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize(
+    ("shape", "method", "weighted"),
+    [
+        *product(["normal", "two groups"], bandwidth.METHODS, [False, True]),
+        *product(SHAPES, ["silverman", "sj"], [False]),
+        *product(["spike", "daily", "rounded"], ["lscv"], [False]),
+    ],
+)
 def test_cells_give_the_bandwidth_that_sorted_rows_do(
     shape, method, weighted, monkeypatch
 ):

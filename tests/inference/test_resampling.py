@@ -141,3 +141,13 @@ def test_a_model_keeps_its_smoothing(fit):
 
     result = npt.bootstrap(fit(), smoothing, repeats=2, rng=0)
     assert np.allclose(result.replicates, result.observed)
+
+
+def test_rows_are_resampled_with_the_response_of_a_refit():
+    cars = npt.datasets.mtcars()
+    model = npt.additive("mpg ~ s(hp, df=3)", cars)
+    before, after = (
+        npt.bootstrap(m, repeats=5, rng=0).replicates
+        for m in (model, model.refit(y=cars.mpg + 100))
+    )
+    assert after == pytest.approx(before + 100)

@@ -254,3 +254,23 @@ def test_rows_may_be_taken_a_few_at_a_time(formula, monkeypatch):
     parts = npt.additive(formula, CARS)
     assert_allclose(parts.fitted, whole.fitted, rtol=1e-6)
     assert_allclose(parts.bse, whole.bse, rtol=1e-5)
+
+
+@pytest.mark.parametrize(
+    "formula", ["s(a, b)", "s(a, df=8) + s(a, b)", "s(a, b, df=20)"]
+)
+def test_a_refit_keeps_a_surface_that_bends_one_way(formula):
+    data = simulated(lambda a, b: np.sin(6 * a) * (2 + b), sd=0.1)
+    model = npt.additive(f"y ~ {formula}", data)
+    assert_allclose(model.refit().refit().fitted, model.fitted, atol=1e-3)
+    at = data[:5]
+    draws = npt.bootstrap(model, points=at, repeats=20, rng=0).replicates
+    assert_allclose(draws.mean(axis=0), model.predict(at), atol=0.15)
+
+
+def test_copied_rows_give_the_surface_that_the_originals_do():
+    data = simulated(lambda a, b: np.sin(3 * a) + b, 60)
+    copied = npt.additive("y ~ s(a, b)", pd.concat(3 * [data]))
+    assert_allclose(
+        copied.fitted[:60], npt.additive("y ~ s(a, b)", data).fitted, atol=0.01
+    )
