@@ -69,8 +69,13 @@ def partially_linear(
 
 def _most_flexible(design: Design, smooth: Smooth) -> Any:
     """Of the smoothers that each column of Z and that f ask for, the least smooth."""
-    Z = _split(design)[2]
+    (term, _, Z), n = _split(design), len(design.y)
     curves = [smooth(z) for z in Z]
+    if curves[0].search is None and curves[0].df > 0.95 * n:
+        raise ValueError(
+            f"{term.name} has {curves[0].df:.0f} df for {n} rows, so it runs through "
+            "the data and leaves no residuals. Raise the bandwidth, or lower df."
+        )
     W = _identified([left_by(curve, z) for curve, z in zip(curves, Z)], design)
     pilot = inverse(_products(W, Z)) @ _products(W, [design.y])[:, 0]
     del W
@@ -191,9 +196,8 @@ class PartiallyLinear(Semiparametric):
 
     @property
     def params(self) -> pd.Series:
-        return pd.Series(
-            self._beta, self.design.labels(_linear(self.design)), copy=True
-        )
+        labels = self.design.labels(_linear(self.design))
+        return pd.Series(self._beta, labels, copy=True)
 
     @property
     def df_resid(self) -> float:

@@ -112,6 +112,14 @@ def test_slips(formula, options, message):
         npt.partially_linear(formula, WAGES, **options)
 
 
+@pytest.mark.parametrize("method", ["robinson", "differencing"])
+@pytest.mark.parametrize("bandwidth", [1e-9, 5e-4])
+def test_a_bandwidth_that_interpolates_is_named_as_the_cause(method, bandwidth):
+    data = simulate(200, np.random.default_rng(0))
+    with pytest.raises(ValueError, match="for 200 rows.*Raise the bandwidth"):
+        npt.partially_linear("y ~ z + s(x)", data, method, bandwidth=bandwidth)
+
+
 def test_single_index_agrees_with_r():
     model = npt.single_index("lwage ~ educ + exper + tenure", WAGES)
     # The two smoothers differ, so ask for a quarter of a standard error.
