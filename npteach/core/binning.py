@@ -132,9 +132,8 @@ class Lattice:
             starts = np.flatnonzero(np.r_[True, block[1:] > block[:-1]])
             block, counts = block[starts], np.diff(starts, append=len(x))
             kept = keep(counts)
-            self.blocks = np.unique(
-                np.r_[block[kept] - 1, block[kept], block[kept] + 1, 0]
-            )
+            with_neighbours = block[kept, None] + [-1, 0, 1]
+            self.blocks = np.unique(np.append(with_neighbours, 0))
             through += np.searchsorted(self.blocks, block).repeat(counts)
             self.rest = _select(x, columns, np.repeat(~kept, counts))
             x, columns = _select(through, columns, np.repeat(kept, counts))

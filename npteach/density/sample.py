@@ -106,10 +106,8 @@ class Sample:
             passed = np.cumsum(self.p)
             near = np.searchsorted(passed, wanted) + np.array([[-1], [0], [1]])
             i = np.unique(near.clip(0, len(passed) - 1))
-            ranks = np.c_[passed[i] - self.p[i], passed[i]] + self.own[i, None] * [
-                0.5,
-                -0.5,
-            ]
+            half = self.own[i] / 2
+            ranks = np.c_[passed[i] - self.p[i] + half, passed[i] - half]
             quartiles = np.interp(wanted, ranks.ravel(), self.x[i].repeat(2))
         return float(np.ptp(quartiles)) if len(run_starts(quartiles)) == 2 else 0.0
 

@@ -163,9 +163,8 @@ class LocalPolynomial(KernelSmoother):
 
         def weights(t: Array) -> Array:
             W = np.zeros((len(t), len(groups.x)))
-            for _, i, window, block, _ in self._blocks(
-                lambda *_: groups, t, self.degree
-            ):
+            blocks = self._blocks(lambda *_: groups, t, self.degree)
+            for _, i, window, block, _ in blocks:
                 W[i, window] += block
             return W.T
 
