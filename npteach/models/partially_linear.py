@@ -63,12 +63,14 @@ def partially_linear(
             f"Differencing sorts by one variable, but {term.name} has two."
         )
     smooth = _smoother(term, x, design.y, bandwidth)
-    S = _most_flexible(design, smooth)
-    return _estimate(design, S if method == "robinson" else None, smooth)
+    if method == "robinson":
+        return _estimate(design, _most_flexible(design, smooth), smooth)
+    _smooth_each(design, smooth)  # Differencing needs only its refusals.
+    return _estimate(design, None, smooth)
 
 
-def _most_flexible(design: Design, smooth: Smooth) -> Any:
-    """Of the smoothers that each column of Z and that f ask for, the least smooth."""
+def _smooth_each(design: Design, smooth: Smooth) -> tuple[list[Any], Array]:
+    """Each column of Z's curve in X, and what those leave; or why β cannot be found."""
     (term, _, Z), n = _split(design), len(design.y)
     curves = [smooth(z) for z in Z]
     if curves[0].search is None and curves[0].df > 0.95 * n:
@@ -76,7 +78,13 @@ def _most_flexible(design: Design, smooth: Smooth) -> Any:
             f"{term.name} has {curves[0].df:.0f} df for {n} rows, so it runs through "
             "the data and leaves no residuals. Raise the bandwidth, or lower df."
         )
-    W = _identified([left_by(curve, z) for curve, z in zip(curves, Z)], design)
+    left = [left_by(curve, z) for curve, z in zip(curves, Z)]
+    return curves, _identified(left, design)
+
+
+def _most_flexible(design: Design, smooth: Smooth) -> Any:
+    """Of the smoothers that each column of Z and that f ask for, the least smooth."""
+    Z, (curves, W) = _split(design)[2], _smooth_each(design, smooth)
     pilot = inverse(_products(W, Z)) @ _products(W, [design.y])[:, 0]
     del W
     f = smooth(design.y - combined(pilot, Z))
@@ -87,7 +95,7 @@ def _estimate(design: Design, S: Any, smooth: Smooth) -> PartiallyLinear:
     """Remove f with the smoother S, or else by differences; find β; then smooth f."""
     (term, x, Z), y = _split(design), design.y
     if S is None:
-        W = _identified([_differenced_twice(x[:, 0], z) for z in Z], design)
+        W = _identified(_differenced_twice(x[:, 0], Z), design)
         WZ, Wy = _products(W, Z), _products(W, [y])[:, 0]
     else:
         W = _identified([left_by(S, z) for z in Z], design)
@@ -155,20 +163,25 @@ def _identified(left: list[Array], design: Design) -> Array:
     return W
 
 
-def _differenced_twice(x: Array, z: Array) -> Array:
-    """D′Dz, where D takes differences, so that β = (Z′D′DZ)⁻¹Z′D′Dy.
+def _differenced_twice(x: Array, Z: list[Array]) -> list[Array]:
+    """D′DZ, where D takes differences, so that β = (Z′D′DZ)⁻¹Z′D′Dy.
 
     Tied rows are compared with their mean, and any other row with the mean at the
     next x on each side. Each difference is scaled to the variance of one row.
     """
     order = np.argsort(x)
     runs = Runs(x[order])
-    count, means = runs.count, runs.mean(z[order])
+    count = runs.count
     weight = (np.minimum(count[:-1], count[1:]) == 1) / (1 / count[:-1] + 1 / count[1:])
-    means += np.diff(weight * np.diff(means), prepend=0, append=0) / count
-    left = z.copy()
-    left[order] -= means.repeat(count)
-    return left
+
+    def left(z: Array) -> Array:
+        means = runs.mean(z[order])
+        means += np.diff(weight * np.diff(means), prepend=0, append=0) / count
+        z = z.copy()
+        z[order] -= means.repeat(count)
+        return z
+
+    return [left(z) for z in Z]
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
