@@ -168,7 +168,7 @@ class LocalPolynomial(KernelSmoother):
                 W[i, window] += block
             return W.T
 
-        return self._share_out(in_order(weights, t).T, groups)
+        return self._share_out(in_order(weights, t).T)
 
     def _blocks(self, near: Any, t: Array, degree: int, order: int = 0) -> Any:
         tame = degree > 0 and not self.exact
@@ -187,10 +187,6 @@ class LocalPolynomial(KernelSmoother):
         y, mean = self.y, self.y.mean()
         some = y[:: 1 + len(y) // 4096] - mean
         return mean, min(some @ some / len(some), abs(y @ y / len(y) - mean**2)) ** 0.5
-
-    @cached_property
-    def _groups(self) -> Groups:
-        return pool(self.x, self.y)
 
     @cached_property
     def _tails(self) -> tuple[float, float, Groups]:

@@ -12,7 +12,7 @@ from ..core.estimate import Curve, at_points, bulk
 from ..core.frozen import read_only
 from ..core.inputs import Array, as_vector, label_of, same_rows
 from ..core.kernels import Kernel
-from .groups import Groups
+from .groups import Groups, pool
 
 MAX_WEIGHTS = 50_000_000
 
@@ -142,9 +142,13 @@ class KernelSmoother(LinearSmoother):
         points = self._points(1024)  # A break in the line needs no warning.
         return points, self._estimate(points)[0]
 
-    def _share_out(self, W: Array, groups: Groups) -> Array:
+    @cached_property
+    def _groups(self) -> Groups:
+        return pool(self.x, self.y)
+
+    def _share_out(self, W: Array) -> Array:
         """Share each group's weight among its rows. No weight at all becomes NaN."""
         total = W.sum(axis=1)
         W[np.isnan(warn_of_gaps(np.where(total > 0, total, np.nan)))] = np.nan
-        W /= groups.count
-        return W.take(groups.containing(self.x), axis=1)
+        W /= self._groups.count
+        return W.take(self._groups.containing(self.x), axis=1)

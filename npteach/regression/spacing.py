@@ -12,7 +12,7 @@ from ..core.sums import KernelSum
 from ..core.windows import Indices, Windows, in_order, widened
 from .bandwidth import with_bandwidth
 from .equivalent import FAINT
-from .groups import Groups, pool
+from .groups import Groups
 from .interpolation import MANY, in_parts, interpolated
 from .smoother import KernelSmoother, paired
 
@@ -87,10 +87,6 @@ class SpacingSmoother(KernelSmoother):
         raise NotImplementedError
 
     @cached_property
-    def _groups(self) -> Groups:
-        return pool(self.x, self.y)
-
-    @cached_property
     def _centre(self) -> float:
         return self._groups.y.mean()
 
@@ -135,7 +131,7 @@ class SpacingSmoother(KernelSmoother):
         W[np.isnan(self._estimate(t)[0])] = np.nan
         if self.normalise:
             W /= W.sum(axis=1, keepdims=True)
-        return self._share_out(W, self._groups)
+        return self._share_out(W)
 
     def _at_groups(self, groups: Groups, h: float, rough: bool) -> Array:
         x, y = groups.x, groups.y
