@@ -7,7 +7,7 @@ import numpy as np
 from density_jobs import SM, ours
 from job import Python, R
 from page import say, table
-from race import in_python, in_r
+from race import run_all
 from scipy.stats import gmean
 
 import npteach as npt
@@ -47,11 +47,8 @@ def ratios(
         mean_ise(truth, X, np.full(repeats, truth.best_bandwidth(N)))
         for truth, X in zip(truths, samples)
     ]
-    inputs, r = {"X": np.vstack(samples)}, [s for s in SELECTORS if isinstance(s, R)]
-    python = [s for s in SELECTORS if isinstance(s, Python)]
-    outcomes = [in_python(s, inputs, clock, runs=1) for s in python]
-    found = {}
-    for selector, outcome in zip(python + r, outcomes + in_r(r, inputs, clock, runs=1)):
+    inputs, found = {"X": np.vstack(samples)}, {}
+    for selector, outcome in run_all(SELECTORS, inputs, clock, runs=1):
         if "skipped" in outcome:
             say(f"Skipped {selector.label}: {outcome['skipped']}.")
             continue

@@ -78,8 +78,8 @@ def joint_fft_kde(
     return values.reshape(127 * finer + 1, -1)[::finer, ::finer]
 
 
-def univariate(sm: Any, x: Array, t: Array, h: float | str, size: int = 1024) -> Array:
-    f = sm.KDEUnivariate(x).fit(bw=h, gridsize=size)
+def univariate(sm: Any, x: Array, t: Array, h: float | str) -> Array:
+    f = sm.KDEUnivariate(x).fit(bw=h, gridsize=1024)
     return np.interp(t, f.support, f.density)
 
 

@@ -26,7 +26,7 @@ class Result:
     skipped: str = ""
 
 
-def in_python(entrant: Python, inputs: Inputs, clock: str, runs: int = RUNS) -> Outcome:
+def in_python(entrant: Python, inputs: Inputs, clock: str, runs: int) -> Outcome:
     try:
         work = entrant.prepare(inputs)
     except ModuleNotFoundError as missing:
@@ -35,9 +35,7 @@ def in_python(entrant: Python, inputs: Inputs, clock: str, runs: int = RUNS) -> 
     return {"seconds": seconds, "answer": answer}
 
 
-def in_r(
-    entrants: list[R], inputs: Inputs, clock: str, runs: int = RUNS
-) -> list[Outcome]:
+def in_r(entrants: list[R], inputs: Inputs, clock: str, runs: int) -> list[Outcome]:
     if not (entrants and shutil.which("Rscript")):
         return [{"skipped": "Rscript is not on the PATH"} for _ in entrants]
     task = {
@@ -59,13 +57,20 @@ def in_r(
         return json.loads(Path(folder, "results.json").read_bytes())
 
 
+def run_all(
+    entrants: list[Python | R], inputs: Inputs, clock: str, runs: int = RUNS
+) -> list[tuple[Python | R, Outcome]]:
+    """Each entrant with its outcome: Python's first, and then R's in one process."""
+    python = [entrant for entrant in entrants if isinstance(entrant, Python)]
+    r = [entrant for entrant in entrants if isinstance(entrant, R)]
+    outcomes = [in_python(entrant, inputs, clock, runs) for entrant in python]
+    return list(zip(python + r, outcomes + in_r(r, inputs, clock, runs)))
+
+
 def race(job: Job, n: int, clock: str) -> list[Result]:
     inputs, error = job.setup(n)
-    python = [entrant for entrant in job.entrants if isinstance(entrant, Python)]
-    r = [entrant for entrant in job.entrants if isinstance(entrant, R)]
-    outcomes = [in_python(entrant, inputs, clock) for entrant in python]
     results = []
-    for entrant, outcome in zip(python + r, outcomes + in_r(r, inputs, clock)):
+    for entrant, outcome in run_all(job.entrants, inputs, clock):
         if "answer" in outcome:
             outcome["error"] = error(np.asarray(outcome.pop("answer"), dtype=float))
         results.append(Result(entrant.label, **outcome))
