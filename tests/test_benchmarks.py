@@ -10,6 +10,8 @@ import pytest
 
 import npteach as npt
 
+from .contract.estimators import TAKE_NO_DATA
+
 # Last on the path, so that benchmarks/coverage.py hides no installed package.
 sys.path.append(str(Path(__file__).parents[1] / "benchmarks"))
 accuracy, cases, job, page, peers, race, scaling = map(
@@ -84,8 +86,7 @@ def test_a_loss_is_shown_beside_the_fastest_and_the_fastest_accurate_peer():
 
 def test_scaling_covers_every_function_of_data():
     covered = {name.split(",")[0] for name in cases.CASES} | set(cases.INFERENCE)
-    theory = {"NormalMixture", "marron_wand", "monte_carlo", "required_sample_size"}
-    assert covered == set(npt.__all__) - theory - {"datasets", "KERNELS"}
+    assert covered == set(npt.__all__) - TAKE_NO_DATA
 
 
 @pytest.mark.parametrize("name", cases.CASES)

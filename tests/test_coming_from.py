@@ -11,6 +11,8 @@ from scipy import stats
 
 import npteach as npt
 
+from .contract.estimators import TAKE_NO_DATA
+
 ROOT = Path(__file__).parents[1]
 PAGE = (ROOT / "docs/coming_from.md").read_text(encoding="utf-8")
 STORED = {
@@ -86,10 +88,8 @@ def test_the_table_leaves_out_no_kernel():
 
 
 def test_every_estimator_has_a_row():
-    theory = {"marron_wand", "monte_carlo", "required_sample_size"}
-    others = theory | {"datasets", "KERNELS", "NormalMixture"}
     shown = {re.match(r"`npt\.(\w+)", ours)[1] for ours, _ in CALLS}
-    assert shown == set(npt.__all__) - others
+    assert shown == set(npt.__all__) - TAKE_NO_DATA
 
 
 @pytest.mark.parametrize("ours, theirs", CALLS, ids=[ours for ours, _ in CALLS])
