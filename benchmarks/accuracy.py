@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from job import Python, R
 from page import say, table
-from race import run_all
+from race import Python, R, race
 from scipy.stats import gmean
 
 import npteach as npt
@@ -53,11 +52,11 @@ def errors(truths: list[npt.NormalMixture], n: int, clock: str) -> tuple[list, A
     rng = np.random.default_rng(n)
     samples = [truth.sample(REPEATS * n, rng).reshape(REPEATS, n) for truth in truths]
     chosen = {}
-    for selector, outcome in run_all(SELECTORS, {"X": np.vstack(samples)}, clock, 1):
-        if "skipped" in outcome:
-            say(f"Skipped {selector.label}: {outcome['skipped']}.")
+    for outcome in race(SELECTORS, [{"X": np.vstack(samples)}], clock)[0]:
+        if outcome.failure:
+            say(f"Skipped {outcome.label}: {outcome.failure}.")
         else:
-            chosen[selector.label] = outcome["answer"]
+            chosen[outcome.label] = outcome.answer
     best = np.repeat([truth.best_bandwidth(n) for truth in truths], REPEATS)
     h = np.reshape([*chosen.values(), best], (-1, len(truths), REPEATS)).swapaxes(0, 1)
     return [*chosen], np.array(list(map(ise, truths, samples, h)))

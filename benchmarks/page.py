@@ -10,7 +10,6 @@ from pathlib import Path
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 PAGE = DOCS / "benchmarks.md"
-PLOT = DOCS / "benchmarks.png"
 
 
 def say(*words: object) -> None:

@@ -1,40 +1,41 @@
-# Time the calls that peers.py lists in a folder, by the same rule as timing.py.
-folder <- commandArgs(TRUE)
-task <- jsonlite::read_json(file.path(folder, "task.json"))
-options(np.messages = FALSE, warn = -1)
-
-inputs <- new.env()
-for (name in names(task$shapes)) {
-  shape <- unlist(task$shapes[[name]])
-  values <- readBin(file.path(folder, name), "double", prod(shape))
-  inputs[[name]] <- if (length(shape) == 2) matrix(values, shape[1]) else values
-}
+# Time the calls that race.py lists in a folder, by the same rule as timing.py.
+setwd(commandArgs(TRUE))
+task <- jsonlite::read_json("task.json")
+options(warn = -1)
 
 now <- function() {
   if (task$clock == "cpu") sum(proc.time()[1:2]) else as.numeric(Sys.time())
 }
 
-run <- function(entrant) {
+read_input <- function(input) {
+  shape <- unlist(input$shape)
+  values <- readBin(input$file, "double", prod(shape))
+  if (length(shape) == 2) matrix(values, shape[1]) else values
+}
+
+run <- function(entrant, inputs) {
   suppressMessages(library(entrant$library, character.only = TRUE))
   call <- str2lang(entrant$call)
   times <- c()
-  invisible(gc())
-  while (length(times) < task$runs ||
-    (sum(times) < task$budget && length(times) < task$most_runs)) {
+  while (length(times) < task$rounds && sum(times) < task$budget) {
     start <- now()
-    inputs$fit <- eval(call, inputs)
-    times <- c(times, now() - start)
+    calls <- 0
+    while (!calls || now() - start < task$shortest) {
+      fit <- eval(call, inputs)
+      calls <- calls + 1
+    }
+    times <- c(times, (now() - start) / calls)
   }
-  list(
-    seconds = max(min(times), if (task$clock == "cpu") 0.001), # Its resolution.
-    answer = as.numeric(eval(str2lang(entrant$finish), inputs)),
-    version = paste(entrant$library, packageVersion(entrant$library))
-  )
+  file <- tempfile(tmpdir = getwd())
+  writeBin(as.numeric(eval(str2lang(entrant$finish), list(fit = fit))), file)
+  version <- paste(entrant$library, packageVersion(entrant$library))
+  list(seconds = min(times), file = file, version = version)
 }
 
-results <- lapply(task$entrants, function(entrant) {
-  tryCatch(run(entrant), error = function(e) list(skipped = conditionMessage(e)))
+results <- lapply(task$cases, function(case) {
+  inputs <- lapply(case, read_input)
+  lapply(task$entrants, function(entrant) {
+    tryCatch(run(entrant, inputs), error = function(e) list(failure = e$message))
+  })
 })
-jsonlite::write_json(results, file.path(folder, "results.json"),
-  auto_unbox = TRUE, digits = NA, na = "null"
-)
+jsonlite::write_json(results, "results.json", auto_unbox = TRUE, digits = NA)

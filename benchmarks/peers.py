@@ -1,102 +1,179 @@
-"""npteach beside its peers: the tables and the plot."""
+"""npteach beside its peers: each job's lead on its worst shape."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
-import applied_jobs
-import density_jobs
 import numpy as np
-import regression_jobs
-from job import Job
-from page import PLOT, duration, say, table
-from race import Result, race
+from jobs import JOBS, Job
+from page import duration, say, table
+from race import Outcome, Python, R, race
+from samples import CLASSROOM, SHAPES
+from scipy.stats import gmean
 
-JOBS = density_jobs.JOBS | regression_jobs.JOBS | applied_jobs.JOBS
-Races = list[tuple[Job, list[Result]]]
-
-
-def as_accurate(job: Job, ours: Result, peer: Result) -> bool:
-    return peer.error <= max(job.promise, 1.25 * ours.error)
+MEAN_TARGET = 4
 
 
-def headline(job: Job, results: list[Result]) -> list[str]:
-    """Our lead over the target's peer, the fastest, and the fastest accurate one."""
-    ours, *peers = results
-    peers = sorted((p for p in peers if not p.skipped), key=lambda p: p.seconds)
-    rivals = [p for p in peers if p.label.startswith(job.rival)]
-    accurate = [p for p in peers if as_accurate(job, ours, p)]
-    verdict = "not run"
-    if rivals:
-        lead = rivals[0].seconds / ours.seconds
-        word = "met" if lead >= job.target else "**missed**" if lead > 1 else "**lost**"
-        verdict = f"{lead:.2f}×, {word}"
-    others = [
-        f"{p[0].seconds / ours.seconds:.2f}× {p[0].label}" if p else "none"
-        for p in (peers, accurate)
-    ]
-    start = [job.title, f"{job.n:,}", duration(ours.seconds)]
-    return [*start, f"{job.target:g}× {job.rival}", verdict, *others]
+@dataclass(frozen=True)
+class Result:
+    """``blank`` is the share of an answer's numbers that are not finite."""
+
+    label: str
+    seconds: float = np.nan
+    error: float = np.nan
+    blank: float = 0
+    failure: str = ""
+
+    def __str__(self) -> str:
+        if self.failure:
+            return f"{self.label} failed: {self.failure}"
+        blank = f", {self.blank:.1%} NaN" if self.blank else ""
+        return f"{self.label} {duration(self.seconds)} (error {self.error:.2g}{blank})"
 
 
-def details(job: Job, results: list[Result]) -> list[list[str]]:
-    """A row for each entrant. The first names the job and its measure of error."""
+Results = dict[str, list[Result]]  # By shape, with npteach's first.
+
+
+def scored(outcome: Outcome, error: Callable[[np.ndarray], float]) -> Result:
+    finite = np.isfinite(outcome.answer)
+    if not finite.any():
+        why = " ".join(outcome.failure.split()) or "it returns NaN"
+        return Result(outcome.label, failure=why)
+    return Result(
+        outcome.label, outcome.seconds, error(outcome.answer), np.mean(~finite)
+    )
+
+
+def measure(
+    job: Job, sizes: list[int], clock: str, peers: list[Python | R]
+) -> tuple[dict[int, Results], set[str]]:
+    """The results at each size, and the versions of R's packages."""
+    cases = [(n, shape) for n in sizes for shape in SHAPES]
+    inputs, errors = zip(*(job.sample(shape, n) for n, shape in cases))
+    entrants = [Python("npteach", "npteach", job.call), *peers]
+    outcomes = race(entrants, [*inputs], clock)
+    results: dict[int, Results] = {n: {} for n in sizes}
+    for (n, shape), error, row in zip(cases, errors, outcomes):
+        results[n][shape] = [scored(outcome, error) for outcome in row]
+        say(job.title, f"{n:,}", shape, *results[n][shape])
+    return results, {outcome.version for row in outcomes for outcome in row} - {""}
+
+
+def alone(only: str, clock: str) -> Iterator[str]:
+    """npteach's own time on every shape, at both sizes."""
     rows = []
-    for r in results:
-        accurate = "yes" if as_accurate(job, results[0], r) else "no"
-        scores = [duration(r.seconds), f"{r.error:.2g}", accurate]
-        rows.append(["", r.label, *([skipped(r), "", ""] if r.skipped else scores)])
-    rows[0][0], rows[1][0] = f"**{job.title}**", f"Error: {job.measure}"
-    return rows
+    for name, job in JOBS.items():
+        if only in name:
+            for n, results in measure(job, [CLASSROOM, job.n], clock, [])[0].items():
+                ours = [row[0] for row in results.values()]
+                times = [r.failure or duration(r.seconds) for r in ours]
+                rows.append([name, f"{n:,}", *times])
+    if rows:
+        yield table(["Job", "n", *SHAPES], rows)
 
 
-def skipped(result: Result) -> str:
-    return f"Skipped {result.label}: {' '.join(result.skipped.split())}."
+def shortfall(job: Job, ours: Result, peer: Result) -> str:
+    """How a peer's answer is worse than ours, if it is."""
+    if peer.failure:
+        return f"fails ({peer.failure})"
+    if peer.blank > ours.blank or np.isnan(peer.error):
+        return "leaves NaN"
+    if peer.error > max(job.tolerance, 1.25 * ours.error):
+        return "is less accurate"
+    return ""
 
 
-def plot(races: Races) -> None:
-    from matplotlib.figure import Figure
+def worst(job: Job, results: Results, accurate: bool) -> tuple[float, str, Result]:
+    """The least lead over any peer on any shape, with that shape and peer.
 
-    figure = Figure(figsize=(8, 6), layout="constrained")
-    ax = figure.subplots()
-    dots: dict[bool, list] = {True: [], False: []}
-    for row, (job, (ours, *peers)) in enumerate(races):
-        for peer in (p for p in peers if not p.skipped):
-            dots[as_accurate(job, ours, peer)] += [peer.seconds / ours.seconds, row]
-    for accurate, label in (
-        (True, "peer, as accurate"),
-        (False, "peer, less accurate"),
-    ):
-        leads, rows = np.reshape(dots[accurate], (-1, 2)).T
-        fill = "#0072B2" if accurate else "none"
-        ax.plot(leads, rows, "o", color="#0072B2", markerfacecolor=fill, label=label)
-    rows = range(len(races))
-    ax.axvline(1, color="black", linewidth=1)
-    ax.set(xscale="log", xlabel="peer's time ÷ npteach's (left of 1, the peer wins)")
-    ax.set_yticks(rows, [job.title for job, _ in races])
-    ax.xaxis.set_major_formatter("{x:g}")
-    ax.invert_yaxis()
-    ax.grid(axis="y", color="0.9")
-    figure.legend(loc="outside upper right", ncols=3, frameon=False)
-    figure.savefig(PLOT, dpi=110, metadata={"Software": None})
+    A failure of npteach's is a lead of 0. With no peer to beat, the lead is NaN.
+    """
+    leads = [
+        (0 if ours.failure else peer.seconds / ours.seconds, shape, peer)
+        for shape, (ours, *peers) in results.items()
+        for peer in peers
+        if not (shortfall(job, ours, peer) if accurate else peer.failure)
+    ]
+    return min(leads, key=lambda lead: lead[0], default=(np.nan, "", Result("")))
+
+
+def times(lead: float) -> str:
+    return f"{lead:.2f}×" if lead < 10 else f"{lead:.0f}×"
+
+
+def verdict(lead: float, target: float) -> str:
+    return f"{target:g}×, {'met' if lead >= target else '**missed**'}"
+
+
+def headline(job: Job, n: int, results: Results) -> list[str]:
+    lead, shape, peer = worst(job, results, accurate=False)
+    if not shape:
+        return [job.title, f"{n:,}", "", "", "none ran", "", "", ""]
+    ours = results[shape][0]
+    mark = " †" if shortfall(job, ours, peer) else ""
+    fair, where, equal = worst(job, results, accurate=True)
+    return [
+        *(job.title, f"{n:,}", shape, ours.failure or duration(ours.seconds)),
+        f"{peer.label}: {duration(peer.seconds)}{mark}",
+        times(lead),
+        verdict(lead, job.target),
+        f"{times(fair)} ({equal.label}; {where})" if where else "none is",
+    ]
+
+
+def report(races: list[tuple[Job, int, Results]]) -> Iterator[str]:
+    """The table of leads at one of the two sizes, and the list of its misses."""
+    leads = np.array([worst(job, results, False)[0] for job, _, results in races])
+    mean = gmean(leads, nan_policy="omit")
+    misses = [job.title for (job, *_), lead in zip(races, leads) if lead < job.target]
+    header = ["Job", "n", "Worst shape", "npteach", "Fastest peer", "Lead", "Target"]
+    last = [
+        "**Geometric mean**",
+        *[""] * 4,
+        times(mean),
+        verdict(mean, MEAN_TARGET),
+        "",
+    ]
+    rows = [*(headline(*each) for each in races), last]
+    yield table([*header, "Least lead over a peer as accurate"], rows)
+    yield f"**Missed, {len(misses)} of {len(races)}:** {'; '.join(misses) or 'none'}."
+
+
+def faults(job: Job, results: Results) -> str:
+    """Each entrant that fails or is less accurate, npteach included, and where."""
+    found = defaultdict(list)
+    for shape, (ours, *peers) in results.items():
+        for peer in peers:
+            if fault := shortfall(job, ours, peer):
+                found[f"{peer.label} {fault}"].append(shape)
+        best = min((p.error for p in peers if p.error >= 0), default=np.inf)
+        if ours.failure:
+            found[f"**npteach fails** ({ours.failure})"].append(shape)
+        elif not ours.error <= (job.tolerance or 1.25 * best):
+            found["**npteach is less accurate**"].append(shape)
+    return "<br>".join(
+        f"{fault}: {'all' if len(shapes) == len(SHAPES) else ', '.join(shapes)}"
+        for fault, shapes in found.items()
+    )
 
 
 def run(only: str, clock: str) -> Iterator[str]:
-    races: Races = []
+    small, large, versions = [], [], set()
     for name, job in JOBS.items():
         if only in name:
-            races.append((job, results := race(job, job.n, clock)))
-            for r in results:
-                scores = f"{r.label}, {duration(r.seconds)}, error {r.error:.2g}"
-                say(name, skipped(r) if r.skipped else scores)
-    if not races:
+            results, used = measure(job, [CLASSROOM, job.n], clock, job.peers)
+            small.append((job, CLASSROOM, results[CLASSROOM]))
+            large.append((job, job.n, results[job.n]))
+            versions |= {version.replace("stats", "R") for version in used}
+    if not large:
         return
-    leads = ["Lead", "Over the fastest peer", "Over the fastest that is as accurate"]
-    header = ["Job", "n", "npteach", "Target", *leads]
-    yield table(header, (headline(*each) for each in races))
-    if not only:
-        plot(races)
-        yield f"![Each peer's time over npteach's, job by job]({PLOT.name})"
-    header = ["Job", "Entrant", "Time", "Error", "As accurate"]
-    yield table(header, (row for each in races for row in details(*each)))
-    if versions := {r.version for _, results in races for r in results} - {""}:
-        named = sorted(version.replace("stats", "R") for version in versions)
-        yield f"*{', '.join(named)}.*"
+    yield from ["### Large samples", *report(large)]
+    yield from ["### A classroom's sample", *report(small)]
+    yield "### Failures and larger errors"
+    rows = [
+        [job.title, faults(job, many), faults(job, few)]
+        for (job, _, many), (*_, few) in zip(large, small)
+    ]
+    yield table(["Job", "Large", "Classroom"], rows)
+    if versions:
+        yield f"*{', '.join(sorted(versions))}.*"

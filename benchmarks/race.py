@@ -1,77 +1,105 @@
-"""Run one job's entrants on the same inputs, and score their answers."""
+"""Run entrants, in Python and in R, on the same inputs."""
 
 import json
 import shutil
 import subprocess
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, field
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
-from job import Inputs, Job, Python, R
-from timing import MOST_RUNS, least_time
+from timing import BUDGET, ROUNDS, SHORTEST, least_time
 
-RUNS = 2
-BUDGET = 0.3  # Seconds of further runs, for quick calls.
-Outcome = dict[str, Any]  # Either "seconds" and "answer", or why it was "skipped".
+Inputs = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Result:
+class Python:
+    """A call that gets its library, and then the inputs by name."""
+
+    label: str
+    library: str
+    call: Callable[..., Any]
+
+
+@dataclass(frozen=True)
+class R:
+    """A call in R. Then ``finish``, untimed, takes the numbers out of its ``fit``."""
+
+    label: str
+    library: str
+    call: str
+    finish: str = "fit"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """An entrant's time and the numbers that it returned, end to end; or a failure."""
+
     label: str
     seconds: float = np.nan
-    error: float = np.nan
+    answer: np.ndarray = field(default_factory=lambda: np.empty(0))
     version: str = ""
-    skipped: str = ""
+    failure: str = ""
 
 
-def in_python(entrant: Python, inputs: Inputs, clock: str, runs: int) -> Outcome:
+def in_python(entrant: Python, inputs: Inputs, clock: str) -> Outcome:
     try:
-        work = entrant.prepare(inputs)
-    except ModuleNotFoundError as missing:
-        return {"skipped": f"{missing.name} is not installed"}
-    seconds, answer = least_time(work, clock, runs, BUDGET)
-    return {"seconds": seconds, "answer": answer}
+        work = partial(entrant.call, import_module(entrant.library), **inputs)
+        seconds, answer = least_time(work, clock)
+    except Exception as error:  # Whatever stops an entrant is a result to report.
+        return Outcome(entrant.label, failure=str(error) or repr(error))
+    parts = answer if isinstance(answer, tuple) else [answer]
+    return Outcome(entrant.label, seconds, np.concatenate([*map(np.ravel, parts)]))
 
 
-def in_r(entrants: list[R], inputs: Inputs, clock: str, runs: int) -> list[Outcome]:
+def in_r(entrants: list[R], cases: list[Inputs], clock: str) -> list[list[Outcome]]:
+    def failed(why: str) -> list[list[Outcome]]:
+        return [[Outcome(e.label, failure=why) for e in entrants] for _ in cases]
+
+    def write(value: Any, file: str) -> dict:
+        np.ravel(value, order="F").astype(float).tofile(Path(folder, file))
+        return {"file": file, "shape": np.shape(value)}
+
+    def read(entrant: R, result: dict) -> Outcome:
+        if "file" in result:
+            result["answer"] = np.fromfile(result.pop("file"))
+        return Outcome(entrant.label, **result)
+
     if not (entrants and shutil.which("Rscript")):
-        return [{"skipped": "Rscript is not on the PATH"} for _ in entrants]
-    task = {
-        "entrants": [asdict(entrant) for entrant in entrants],
-        "shapes": {name: np.shape(value) for name, value in inputs.items()},
-        "clock": clock,
-        "runs": runs,
-        "budget": BUDGET,
-        "most_runs": MOST_RUNS,
-    }
+        return failed("Rscript is not on the PATH")
     with TemporaryDirectory() as folder:
-        for name, value in inputs.items():
-            np.ravel(value, order="F").tofile(Path(folder, name))
+        task = {
+            "entrants": [asdict(entrant) for entrant in entrants],
+            "cases": [
+                {name: write(value, f"{i}-{name}") for name, value in inputs.items()}
+                for i, inputs in enumerate(cases)
+            ],
+            "clock": clock,
+            "rounds": ROUNDS,
+            "shortest": SHORTEST,
+            "budget": BUDGET,
+        }
         Path(folder, "task.json").write_text(json.dumps(task), encoding="utf-8")
         command = ["Rscript", str(Path(__file__).with_name("peers.R")), folder]
         done = subprocess.run(command, capture_output=True, text=True)
         if done.returncode:
-            return [{"skipped": f"R stopped: {done.stderr}"} for _ in entrants]
-        return json.loads(Path(folder, "results.json").read_bytes())
+            return failed(f"R stopped: {done.stderr}")
+        results = json.loads(Path(folder, "results.json").read_bytes())
+        return [[*map(read, entrants, case)] for case in results]
 
 
-def run_all(
-    entrants: list[Python | R], inputs: Inputs, clock: str, runs: int = RUNS
-) -> list[tuple[Python | R, Outcome]]:
-    """Each entrant with its outcome: Python's first, and then R's in one process."""
+def race(
+    entrants: Sequence[Python | R], cases: list[Inputs], clock: str
+) -> list[list[Outcome]]:
+    """For each case, the outcomes of Python's entrants and then of R's."""
     python = [entrant for entrant in entrants if isinstance(entrant, Python)]
-    r = [entrant for entrant in entrants if isinstance(entrant, R)]
-    outcomes = [in_python(entrant, inputs, clock, runs) for entrant in python]
-    return list(zip(python + r, outcomes + in_r(r, inputs, clock, runs)))
-
-
-def race(job: Job, n: int, clock: str) -> list[Result]:
-    inputs, error = job.setup(n)
-    results = []
-    for entrant, outcome in run_all(job.entrants, inputs, clock):
-        if "answer" in outcome:
-            outcome["error"] = error(np.asarray(outcome.pop("answer"), dtype=float))
-        results.append(Result(entrant.label, **outcome))
-    return results
+    r = in_r([entrant for entrant in entrants if isinstance(entrant, R)], cases, clock)
+    return [
+        [in_python(entrant, inputs, clock) for entrant in python] + from_r
+        for inputs, from_r in zip(cases, r)
+    ]

@@ -7,7 +7,9 @@ from typing import Any
 
 CLOCKS = {"wall": time.perf_counter, "cpu": time.process_time}
 THREADS = "OMP_NUM_THREADS OPENBLAS_NUM_THREADS MKL_NUM_THREADS VECLIB_MAXIMUM_THREADS"
-MOST_RUNS = 20
+ROUNDS = 3
+SHORTEST = 0.03  # Seconds in a round, as R's CPU clock ticks in milliseconds.
+BUDGET = 1.0  # Seconds after which no new round starts.
 
 
 def use_one_thread() -> None:
@@ -15,16 +17,12 @@ def use_one_thread() -> None:
     os.environ.update(dict.fromkeys(THREADS.split(), "1"), NPTEACH_MODE="test")
 
 
-def least_time(
-    work: Callable[[], Any], clock: str, runs: int, budget: float
-) -> tuple[float, Any]:
-    """The least time of ``runs`` runs, or more while the budget lasts; and the answer.
-
-    The first run bears imports and cold caches, so it serves as the warm-up.
-    """
+def least_time(work: Callable[[], Any], clock: str) -> tuple[float, Any]:
+    """The mean time of a call in the quickest round, and the call's answer."""
     now, times = CLOCKS[clock], list[float]()
-    while len(times) < runs or (sum(times) < budget and len(times) < MOST_RUNS):
-        start = now()
-        answer = work()
-        times.append(now() - start)
+    while len(times) < ROUNDS and sum(times) < BUDGET:
+        start, calls = now(), 0
+        while not calls or now() - start < SHORTEST:
+            answer, calls = work(), calls + 1
+        times.append((now() - start) / calls)
     return min(times), answer

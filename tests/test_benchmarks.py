@@ -2,8 +2,8 @@
 
 import os
 import sys
-from dataclasses import replace
 from importlib import import_module
+from itertools import cycle
 from pathlib import Path
 from unittest.mock import patch
 
@@ -15,88 +15,76 @@ import npteach as npt
 sys.path.append(str(Path(__file__).parents[1] / "benchmarks"))
 with patch.dict(os.environ):  # The study sets its own number of threads.
     calibration = import_module("calibration")
-accuracy, tables, designs, job, page, peers, race, trial = map(
-    import_module,
-    [
-        "accuracy",
-        "calibration_tables",
-        "designs",
-        "job",
-        "page",
-        "peers",
-        "race",
-        "trial",
-    ],
+accuracy, tables, designs, page, trial = map(
+    import_module, ["accuracy", "calibration_tables", "designs", "page", "trial"]
+)
+jobs, peers, race, samples, waits = map(
+    import_module, ["jobs", "peers", "race", "samples", "waits"]
 )
 
-N = 400
-# At this size npteach gives a formula to rounding error. Against the truth, a
-# constant errs by over 0.8. A bandwidth out by a factor of 2 adds at least 0.6.
-LARGEST_ERROR = {
-    "density": 1e-10,
-    "exact-density": 1e-10,
-    "joint-density": 1e-4,
-    "local-linear": 1e-10,
-    "default-density": 0.4,
-    "spline": 0.3,
-    "additive": 0.3,
-    "pursuit": 0.3,
-    "logit": 0.3,
-    "quantile": 0.3,
-    "shape": 0.3,
-    "discontinuity": 0.5,
-    "lscv": 0.6,
-    "small-density": 0.6,
-    "regression-bandwidth": 0.6,
-    "small-regression": 0.6,
-}
+
+@pytest.fixture(autouse=True)
+def one_round(monkeypatch):
+    monkeypatch.setattr("timing.ROUNDS", 1)
+    monkeypatch.setattr("timing.SHORTEST", 0)
 
 
-def error_of(entrant, name):
-    inputs, error = peers.JOBS[name].setup(N)
-    return error(np.asarray(entrant.prepare(inputs)(), dtype=float))
+def score(job, entrant, shape):
+    inputs, error = job.sample(shape, samples.CLASSROOM)
+    return peers.scored(race.in_python(entrant, inputs, "wall"), error)
 
 
-@pytest.mark.parametrize("name", peers.JOBS)
-def test_npteach_answers_each_job(name):
-    assert error_of(peers.JOBS[name].entrants[0], name) < LARGEST_ERROR[name]
+@pytest.mark.parametrize(("name", "shape"), [*zip(jobs.JOBS, cycle(samples.SHAPES))])
+def test_npteach_answers_each_job(name, shape):
+    job = jobs.JOBS[name]
+    result = score(job, race.Python("npteach", "npteach", job.call), shape)
+    # Small samples get a formula to rounding error. An interval's ends are far apart.
+    largest = 1e-10 if job.tolerance else 1 if name == "discontinuity" else 0.3
+    assert result.error < largest, result
 
 
-@pytest.mark.filterwarnings("ignore::FutureWarning")
-@pytest.mark.parametrize(
-    ("name", "tolerance"),
-    [("density", 1e-2), ("exact-density", 1e-8), ("joint-density", 1e-2)],
-)
-def test_python_peers_are_asked_for_the_same_estimate(name, tolerance):
-    for peer in peers.JOBS[name].entrants[1:]:
-        if isinstance(peer, job.Python):
-            try:
-                assert error_of(peer, name) < tolerance, peer.label
-            except ModuleNotFoundError:
-                assert peer.library.startswith(("KDEpy", "sklearn"))
+@pytest.mark.parametrize("shape", ["skewed", "heavy-tailed", "gap"])
+def test_each_shape_is_drawn_from_its_stated_density(shape):
+    edges = np.linspace(-4, 4, 33)
+    shares = np.histogram(samples.draw(shape, 200_000), edges)[0] / 200_000
+    expected = samples.pdf(shape, edges[:-1] + 1 / 8) / 4
+    assert shares == pytest.approx(expected, abs=0.004)
 
 
-def test_missing_peers_are_skipped_by_name(monkeypatch):
+def test_a_wrong_answer_and_a_missing_peer_are_reported_as_such(monkeypatch):
     monkeypatch.setenv("PATH", "")
-    whole = peers.JOBS["local-linear"]
-    absent = job.Python("Absent", "no_such_library", print)
-    task = replace(whole, entrants=[*whole.entrants, absent])
-    results = race.race(task, N, "wall")
-    notes = " ".join(row[2] for row in peers.details(task, results))
-    assert "Skipped Absent: no_such_library is not" in notes
-    assert "Skipped R locpoly: Rscript is not" in notes
-    assert peers.headline(task, results)[-3:] == ["not run", "none", "none"]
-
-
-def test_a_loss_is_shown_beside_the_fastest_and_the_fastest_accurate_peer():
-    results = [
-        race.Result("npteach", 1.0, 1e-6),
-        race.Result("rough", 0.1, 1e-2),
-        race.Result("fine", 0.5, 1e-5),
-        race.Result("KDEpy FFTKDE", 0.8, 1e-5),
+    job = jobs.JOBS["density"]
+    entrants = [
+        race.Python("Wide", "npteach", lambda m, x, h, fine: m.kde(x, 1.1 * h).grid()),
+        race.Python("Absent", "no_such_library", print),
+        job.peers[-1],
     ]
-    row = peers.headline(peers.JOBS["density"], results)
-    assert row[-3:] == ["0.80×, **lost**", "0.10× rough", "0.50× fine"]
+    results = peers.measure(job, [100], "wall", entrants)[0][100]
+    assert peers.faults(job, results).split("<br>") == [
+        "Wide is less accurate: all",
+        "Absent fails (No module named 'no_such_library'): all",
+        "bkde, fine fails (Rscript is not on the PATH): all",
+    ]
+
+
+def test_a_job_is_judged_on_its_worst_shape_and_fastest_peer():
+    result, ours = peers.Result, peers.Result("npteach", 1.0, 1e-6)
+    results = {
+        "normal": [ours, result("rough", 4.0, 1e-2), result("fine", 5.0, 1e-5)],
+        "skewed": [ours, result("rough", 0.5, 1e-2), result("fine", failure="no")],
+        "gap": [ours, result("rough", 2.0, 1e-5, 0.1), result("fine", 3.0, 1e-5)],
+    }
+    table, misses = peers.report([(jobs.JOBS["density"], 10, results)])
+    row = "skewed | 1 s | rough: 500 ms † | 0.50× | 1×, **missed** | 3.00× (fine; gap)"
+    assert row in table
+    assert misses == "**Missed, 1 of 1:** Density, h given."
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("name", waits.CALLS)
+def test_each_call_without_a_peer_gives_an_answer(name):
+    sample, call = waits.CALLS[name]
+    assert call(*sample("normal", 100)) is not None
 
 
 def test_ise_by_fourier_transform_is_that_by_quadrature():
