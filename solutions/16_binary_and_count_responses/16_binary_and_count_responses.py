@@ -123,9 +123,24 @@ def question_2():
 
         return optimize.minimize(criterion, np.zeros(len(P))).x
 
+    @secret
+    def slips(B, Y, t):
+        def step(theta, shift):
+            mu = t * np.exp(B @ theta)
+            Z = B @ theta + shift + (Y - mu) / mu
+            return np.linalg.solve(B.T * mu @ B, B.T * mu @ Z)
+
+        theta = start = np.zeros(B.shape[1])
+        for _ in range(50):
+            theta = step(theta, np.log(t))
+        return step(start, 0), theta
+
     B, Y = np.vander([0.0, 1, 2, 3], 2), np.array([2.0, 0, 5, 9])
     t, P = np.array([1.0, 0.5, 2, 2]), np.zeros((2, 2))
+    one_step, shifted = slips(B, Y, t)
     hints = {
+        "That is the first step. Repeat it, with new weights and a new Z.": one_step,
+        "The η in Z is Bθ. It is not log μ, which includes the exposure.": shifted,
         "The mean is the rate times the exposure.": search(B, Y, t**0, P),
         "Keep the counts as they are, with the exposure in the mean.": search(
             B, Y / t, t**0, P
@@ -212,6 +227,9 @@ def question_3():
         "That is a local constant. Give it a slope too.": K @ Y / (K @ t),
         "That is the global fit. Where is the kernel?": rate(1.0, X, Y, t, 1e4),
         "Use the exposures.": rate(1.0, X, Y, t**0, 1.5),
+        "The kernel multiplies both terms in the bracket, the count's too.": rate(
+            1.0, X, Y / np.exp(-0.5 * ((X - 1) / 1.5) ** 2), t, 1.5
+        ),
     }
     expect_call(local_rate, [1.0, X, Y, t, 1.5], right, hints, rtol=1e-4)
     given = [2.5, np.array([0.0, 2, 3, 4]), np.array([5.0, 0, 2, 1]), t[:4] / 2, 0.9]
@@ -262,7 +280,10 @@ def question_4a():
         return np.mean(np.abs(z) <= 1.96)
 
     samples = np.random.default_rng(1).negative_binomial(2, 0.25, (400, 10))
-    hints = {"Use the dispersion only if quasi is true.": share(samples, 6, 0.5)}
+    hints = {
+        "Use the dispersion only if quasi is true.": share(samples, 6, 0.5),
+        "The standard error uses each sample's mean, not the true one.": secret(0.6575),
+    }
     expect_call(coverage, [samples, 6.0, False], share(samples, 6, 0), hints)
     samples = np.random.default_rng(2).negative_binomial(3, 0.25, (500, 8))
     hints = {
@@ -361,6 +382,10 @@ def question_5a():
     hints = {
         "Take the expected number from the observed one.": -z(p, Y, group),
         "That is the Poisson variance. These are binary.": z(p, Y, group, p),
+        "Divide by the standard deviation, not the variance.": [3.5, -2],
+        "Add up each row's own p(1 − p). Do not use the group's mean p.": z(
+            p, Y, group, np.full(5, 0.21)
+        ),
     }
     expect_call(calibration_z, [p, Y, group], z(p, Y, group), hints)
     given = [np.linspace(0.1, 0.6, 6), np.arange(6.0) % 2, np.array([2, 2, 0, 1, 0, 1])]
@@ -423,6 +448,9 @@ def question_5b():
     data = pd.DataFrame({"a": [1.0, 3.0], "b": [2.0, 1.0]})
     right = special.expit([1, 0]).mean() - special.expit([2, 3]).mean()
     expect_call(average_change, [second, data, "b", -1.0], right)
+    given = data.copy()
+    average_change(second, given, "b", -1.0)
+    assert given.equals(data), "The number is right, but data has changed. Use a copy."
     # BEGIN HIDDEN TESTS
     data = pd.DataFrame({"b": [0.0, 1.0], "a": [1.0, 1.0]}, index=[7, 3])
     right = special.expit([0, -2]).mean() - 0.5

@@ -114,18 +114,25 @@ def question_2():
         K = stats.norm.pdf(X, x, h)
         return np.quantile(Y, tau, weights=K, method="inverted_cdf")
 
-    X = np.linspace(0, 10, 60)
-    Y = X + 3 * np.sin(37 * X)
-    right = weighted(3, X, Y, 0.8, 2)
+    X = np.linspace(0, 10, 200)
+    Y = 3 * np.sin(37 * X) - X
+    right, total = weighted(3, X, Y, 0.8, 3), np.exp(-((X - 3) ** 2) / 18).sum()
     hints = {
-        "That has the share τ above it. Count from below.": weighted(3, X, Y, 0.2, 2),
+        "That has the share τ above it. Count from below.": weighted(3, X, Y, 0.2, 3),
         "That ignores the weights.": np.quantile(Y, 0.8, method="inverted_cdf"),
         "That is one too early: the share must reach τ.": Y[right > Y].max(),
-        "Divide the distance by h before squaring.": weighted(3, X, Y, 0.8, 2**0.5),
+        "Put the weights in the same order as the sorted Y.": weighted(
+            3, X, np.sort(Y), 0.8, 3
+        ),
+        "Divide the distance by h before squaring.": weighted(3, X, Y, 0.8, 3**0.5),
+        "The exponent has a factor of ½.": weighted(3, X, Y, 0.8, 3 / 2**0.5),
+        "Scale the weights so that they sum to 1.": weighted(3, X, Y, 0.8 / total, 3),
     }
-    expect_call(local_quantile, [3.0, X, Y, 0.8, 2.0], right, hints)
+    expect_call(local_quantile, [3.0, X, Y, 0.8, 3.0], right, hints)
     arguments = [14.0, 2 * X[::-1], Y**2, 0.3, 0.9]
     expect_call(local_quantile, arguments, weighted(*arguments))
+    arguments = [2.0, np.array([1.0, 3.0]), np.array([5.0, 2.0]), 0.5, 1.0]
+    expect_call(local_quantile, arguments, 2, {"A share of exactly τ is enough.": 5})
     # BEGIN HIDDEN TESTS
     X, Y = npt.datasets.gagurine()[["age", "gag"]].to_numpy().T
     for x, tau, h in [(15.0, 0.05, 1.0), (2.0, 0.5, 0.4), (8.0, 0.95, 2.0)]:
@@ -163,7 +170,8 @@ def question_3a():
         "Take one of the scores, without interpolating.": np.quantile(scores, 0.8),
     }
     expect_call(margin, [scores, 0.2], 17**2, hints)
-    expect_call(margin, [np.array([0.5, -2.0, 3.0, -1.0, 1.5, -4.0]), 0.7], -1.0)
+    scores = np.array([0.5, -2.0, 3.0, -1.0, 1.5, -4.0])
+    expect_call(margin, [scores, 0.7], -1.0, {"Keep the scores' signs.": 1.5})
     # BEGIN HIDDEN TESTS
     expect_call(margin, [np.arange(100.0, 0, -1), 0.05], 96)
     expect_call(margin, [np.arange(10.0), 0.1], 9)
@@ -201,6 +209,8 @@ def question_3b():
     hints = {
         "Those are the curves themselves. Move them by the margin.": [10, 20],
         "A positive margin should widen the interval.": [12, 18],
+        "The two ends move in opposite directions.": [12, 22],
+        "One score covers both tails, so do not halve α.": [7, 23],
     }
     arguments = [10.0, lambda x: x, lambda x: 2 * x, X, Y, 0.3]
     expect_call(interval, arguments, [8, 22], hints)
@@ -273,13 +283,15 @@ def question_4a():
     def ratio(samples):
         return np.sum(np.median(samples, 1) ** 2) / np.sum(np.mean(samples, 1) ** 2)
 
-    for name, answer, right in [
-        ("clean_ratio", clean_ratio, ratio(clean)),
-        ("dirty_ratio", dirty_ratio, ratio(dirty)),
+    for name, answer, samples in [
+        ("clean_ratio", clean_ratio, clean),
+        ("dirty_ratio", dirty_ratio, dirty),
     ]:
+        right = ratio(samples)
         hints = {
             "Put the median's error on top.": 1 / right,
             "Compare mean squared errors, not their roots.": right**0.5,
+            "Each sample is a row. Check your axis.": ratio(samples.T),
         }
         expect(name, answer, right, hints, rtol=0.02)
     # BEGIN HIDDEN TESTS
@@ -291,7 +303,7 @@ def question_4a():
 # %% [markdown]
 # ### Question 4b. The theory (3 points)
 #
-# A value in `dirty` is $N(0, 1)$ with probability 0.95, and otherwise $N(0, \text{sd } 10)$. Use (17.8) to predict `dirty_ratio`. Then explain, by their influence functions, why the slips harm one estimator so much more than the other.
+# A value in `dirty` is $N(0, 1)$ with probability 0.95, and otherwise $N(0, 10^2)$. Use (17.8) to predict `dirty_ratio`. Then explain, by their influence functions, why the slips harm one estimator so much more than the other.
 
 # %% [markdown]
 # **Model answer.** One value has variance $0.95 + 0.05 \times 100 = 5.95$, so the mean has variance $5.95/n$. The density at the median is $f(0) = (0.95 + 0.05/10)\varphi(0) = 0.381$, so the median has variance about $1/\{4nf(0)^2\} = 1.72/n$. The ratio is 0.29, close to the experiment's. The mean's influence function is $y$, so a value ten times as large adds a hundred times as much to its variance. The median's is $\pm1/\{2f(0)\}$, whatever the size of $y$. It suffers only because the slips thin the density at the centre by 4.5%.

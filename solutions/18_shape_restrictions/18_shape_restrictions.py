@@ -76,8 +76,9 @@ def question_1():
     }
     expect_call(max_min, [2, Y, w], fit(Y, weights=w).x[2], hints)
     Y, w = np.array([3.0, -1, 2, 7]), np.array([1.0, 4, 2, 1])
+    hints = {"A stretch may start at i, and may end there.": 3 / 7}
     for i in [0, 2, 3]:
-        expect_call(max_min, [i, Y, w], fit(Y, weights=w).x[i])
+        expect_call(max_min, [i, Y, w], fit(Y, weights=w).x[i], hints)
     # BEGIN HIDDEN TESTS
     rng = np.random.default_rng(1)
     Y, w = np.arange(9) / 3 + rng.normal(size=9), rng.uniform(0.5, 3, 9)
@@ -129,7 +130,14 @@ def question_2a():
     }
     expect_call(staircase, [x, X, Y], [0, 0, 4, 4, 9], hints)
     X, Y = np.array([3.0, -1, 3, 0]), np.array([2.0, 5, 6, 1])
-    expect_call(staircase, [np.array([3.0, -1, 2]), X, Y], [4, 3, 3])
+    hints = {
+        "Rows with the same X must share a height. Average them first.": [
+            6,
+            8 / 3,
+            8 / 3,
+        ]
+    }
+    expect_call(staircase, [np.array([3.0, -1, 2]), X, Y], [4, 3, 3], hints)
     # BEGIN HIDDEN TESTS
     rng = np.random.default_rng(2)
     X = rng.integers(12, size=60).astype(float)
@@ -232,8 +240,8 @@ def question_3():
         return ((z + M @ optimize.nnls(M, -z)[0]) / np.sqrt(counts))[group]
 
     @secret
-    def all_bounded(X, Y):
-        B = np.c_[X**0, X, -np.maximum(X[:, None] - np.unique(X)[1:-1], 0)]
+    def bounded(X, Y, *columns):
+        B = np.column_stack([*columns, -np.maximum(X[:, None] - np.unique(X)[1:-1], 0)])
         return B @ optimize.nnls(B, Y)[0]
 
     X, Y = np.array([0.0, 1, 3, 4, 7, 8]), np.array([1.0, 5, 4, 7, 6, 2])
@@ -243,7 +251,10 @@ def question_3():
     }
     expect_call(concave_fit, [X, Y], nearest(X, Y), hints, atol=1e-3)
     X, Y = np.array([2.0, 0, 5, 2, 3]), np.array([-4.0, -1, -9, -2, -7])
-    hints = {"The intercept and the first slope may be negative.": all_bounded(X, Y)}
+    hints = {
+        "The intercept and the first slope may be negative.": bounded(X, Y, X**0, X),
+        "The first slope may be negative.": bounded(X, Y, X**0, -(X**0), X),
+    }
     expect_call(concave_fit, [X, Y], nearest(X, Y), hints, atol=1e-3)
     # BEGIN HIDDEN TESTS
     rng = np.random.default_rng(3)
@@ -284,7 +295,7 @@ smoothed = (truth + noise) @ (kernel / kernel.sum(axis=0))
 # %% [markdown]
 # ### Question 4a. The experiment (3 points)
 #
-# Repair each row in both ways, and find its sum of squared errors over the grid.
+# Repair each row in both ways, and find its sum of squared errors: the squared differences from `truth`, added over the grid.
 #
 # - `sorted_ratio`: the mean of these sums after sorting, divided by their mean before any repair.
 # - `projected_ratio`: the same for isotonic regression.
@@ -308,13 +319,15 @@ print(f"{sorted_ratio:.3f}, {projected_ratio:.3f}, {harmed}")
 @self_check
 def question_4a():
     answers = {
-        "sorted_ratio": (sorted_ratio, secret(0.7469)),
-        "projected_ratio": (projected_ratio, secret(0.5672)),
+        "sorted_ratio": (sorted_ratio, secret([0.7469, 0.7515])),
+        "projected_ratio": (projected_ratio, secret([0.5672, 0.5648])),
     }
-    for name, (answer, right) in answers.items():
+    for name, (answer, (right, mean_ratio)) in answers.items():
         hints = {
             "Divide the error after the repair by the error before.": 1 / right,
             "Compare sums of squares, and not their roots.": right**0.5,
+            "Take the ratio of the means, not the mean of the ratios.": mean_ratio,
+            "The error has not changed. Repair along each row, not down the columns.": 1,
         }
         expect(name, answer, right, hints, rtol=5e-3)
     expect("harmed", harmed, secret(0), {"That counts those that are helped.": 200})
@@ -382,6 +395,7 @@ def question_5a():
         "That is the line to the first corner. A later one may be steeper.": 0.1,
         "The distribution function rises by 1/n at each point, not by 1.": 1.0,
         "Sort the data first.": 0.3,
+        "At the ith smallest point, the top of the step is i/n.": 2 / 15,
     }
     expect_call(height_at_zero, [X], by_pooling(X), hints)
     X = np.array([0.5, 4, 0.5, 0.4])

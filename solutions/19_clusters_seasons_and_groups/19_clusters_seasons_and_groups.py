@@ -49,7 +49,7 @@ men, weather = npt.datasets.wagepan(), npt.datasets.melbourne()
 # (1 - \rho)\sigma^2\sum_i W_i^2 + \rho\sigma^2\sum_g\Bigl(\sum_{i \in g}W_i\Bigr)^2.
 # $$
 #
-# Write a function for the design effect, the second variance over the first. Throughout this sheet, clusters may differ in size and their rows need not be adjacent.
+# Write a function for the design effect, the second variance over the first. Throughout this sheet, clusters may differ in size, their rows need not be adjacent, and their labels need not be consecutive.
 
 
 # %%
@@ -142,6 +142,7 @@ def question_2():
     hints = {
         "That is the variance. Take its square root.": se**2,
         "The factor (G − 1)/G is missing.": np.sqrt(d @ d),
+        "The factor is (G − 1)/G, and not the sandwich's G/(G − 1).": se * 4 / 3,
         "Centre on the slope from all the rows.": np.sqrt(3) * d.std(),
         "Leave out whole clusters, not single rows.": by_row,
     }
@@ -195,11 +196,25 @@ def question_3():
         K = np.exp(-0.5 * (np.angle(turn) * period / (2 * np.pi * h)) ** 2)
         return K @ Y / K.sum(axis=1)
 
+    @secret
+    def slips(x, X, Y, h, period):
+        apart = x[:, None] - X
+        distances = [apart % period, -apart % period]
+        distances.append(np.minimum(abs(apart), period - abs(apart)))
+        Ks = np.exp(-0.5 * (np.array(distances) / h) ** 2)
+        return Ks @ Y / Ks.sum(axis=2)
+
     x, X, Y = np.array([0.5, 6, 11.5]), np.array([1.0, 4, 8, 11]), np.arange(4.0) ** 2
-    hints = {"Go the short way round the circle.": right(x, X, Y, 2.0, 1e4)}
+    backwards, forwards, _ = slips(x, X, Y, 2.0, 12)
+    hints = {
+        "Go the short way round the circle.": right(x, X, Y, 2.0, 1e4),
+        "That always goes backwards from x. Forwards may be shorter.": backwards,
+        "That always goes forwards from x. Backwards may be shorter.": forwards,
+    }
     expect_call(circular, [x, X, Y, 2.0, 12], right(x, X, Y, 2.0, 12), hints)
     x, X, Y = np.array([-8.0, 23.0]), np.array([0.0, 2, 12]), np.array([3.0, -1, 5])
-    expect_call(circular, [x, X, Y, 1.5, 7], right(x, X, Y, 1.5, 7))
+    hints = {"Remove whole periods from the distance first.": slips(x, X, Y, 1.5, 7)[2]}
+    expect_call(circular, [x, X, Y, 1.5, 7], right(x, X, Y, 1.5, 7), hints)
     # BEGIN HIDDEN TESTS
     # On an even design, a Gaussian kernel shrinks a cosine by exp(−h²/2).
     X, x = np.arange(100) * 2 * np.pi / 100, np.array([0, 1, 20.0])
@@ -339,6 +354,14 @@ def question_5a():
         )
         return np.array([fit.params[1], fit.bse[1]])
 
+    @secret
+    def summed(x, X, Y, member, cluster, h):
+        K = np.exp(-0.5 * ((X - x) / h) ** 2)
+        fit = sm.WLS(Y, np.c_[member, ~member] * 1.0, K).fit(
+            "pinv", "cluster", {"groups": cluster, "use_correction": False}
+        )
+        return [fit.params @ [1, -1], np.sqrt(fit.cov_params().sum())]
+
     rng = np.random.default_rng(5)
     X, Y, row = *rng.normal(size=(2, 30)), np.arange(30)
     member, cluster = row % 3 == 0, row % 7
@@ -348,6 +371,9 @@ def question_5a():
         "Subtract the others' curve from the members'.": both * [-1, 1],
         "Add within clusters before you square.": right(0.2, X, Y, member, row, 0.8),
         "That takes the groups to be independent. Give each cluster one sum.": split,
+        "The other rows' weights are negative in the standard error too.": summed(
+            0.2, X, Y, member, cluster, 0.8
+        ),
     }
     expect_call(compare, [0.2, X, Y, member, cluster, 0.8], both, hints)
     arguments = [-0.5, *rng.normal(size=(2, 30)), row % 2 == 0, row // 5, 1.5]

@@ -156,18 +156,21 @@ def question_2b():
         s, B = sigma * np.linalg.norm(W), M * np.sum(abs(W * x**2)) / 2
         biases = np.array([B, 2 * B, M * W @ x**2 / 2])
         found = s * np.sqrt(stats.ncx2.ppf(0.95, 1, (biases / s) ** 2 + 1e-12))
-        return [*found, B + 1.96 * s, found[0] / s]
+        outer = s * stats.foldnorm.ppf(0.975, B / s)
+        return [*found, B + 1.96 * s, found[0] / s, B + 1.645 * s, outer]
 
     x, W = np.array([-3.0, -2, -1, 1, 2, 3]), np.array([2, -1, -4, 4, 1, -2]) / 3
-    right, *wrong = lengths(W, x, 0.2, 0.5)
+    right, *wrong = lengths(W, x, 0.04, 0.5)
     words = [
         "The bound has M/2, not M.",
         "Take the weights' absolute values, or the errors cancel.",
-        "B + 1.96s is longer than it need be: a biased estimate misses on one side.",
+        "B + 1.96s is longer than it need be: bias puts most misses on one side.",
         "That is in standard deviations. Multiply by s.",
+        "B + 1.645s is too short: with a small bias misses fall on both sides.",
+        "The absolute error already counts both tails. Take its 95th percentile.",
     ]
     expect_call(
-        half_length, [W, x, 0.2, 0.5], right, dict(zip(words, wrong)), rtol=1e-3
+        half_length, [W, x, 0.04, 0.5], right, dict(zip(words, wrong)), rtol=1e-3
     )
     x, W = np.array([-2.0, -1, 0.5, 1]), np.array([1.0, -2, 2, -1])
     expect_call(half_length, [W, x, 1.5, 2.0], lengths(W, x, 1.5, 2.0)[0], rtol=1e-3)
@@ -225,14 +228,20 @@ print(f"z = {z:.2f}")
 @self_check
 def question_3a():
     @secret
-    def eras():
+    def eras(split=1960, cutoff=0, bandwidth=18):
         data = npt.datasets.senate().dropna(subset="vote")
-        parts = [data[data.year < 1960], data[data.year >= 1960]]
-        return [npt.discontinuity(part.margin, part.vote, 0, 18) for part in parts]
+        parts = [data[data.year < split], data[data.year >= split]]
+        return [npt.discontinuity(p.margin, p.vote, cutoff, bandwidth) for p in parts]
 
     a, b = eras()
-    for name, answer, fit in [("early", early, a), ("late", late, b)]:
-        hints = {"That is the local line's jump. Use the corrected one.": fit.estimate}
+    for era, (name, answer, fit) in enumerate([("early", early, a), ("late", late, b)]):
+        hints = {
+            "That is the local line's jump. Use the corrected one.": fit.estimate,
+            "The elections of 1960 belong to the later era.": eras(1961)[era].corrected,
+            "The third argument is the cutoff. Give the bandwidth by name.": eras(
+                1960, 18, "mse"
+            )[era].corrected,
+        }
         expect(name, answer, fit.corrected, hints, rtol=5e-3)
     gap, errors = b.corrected - a.corrected, [a.standard_error, b.standard_error]
     hints = {"Variances add. Standard errors do not.": gap / sum(errors)}
@@ -247,7 +256,7 @@ def question_3a():
 # %% [markdown]
 # ### Question 3b. The headline (3 points)
 #
-# Look at each era's interval. A journalist writes: "Before 1960 a Senate seat gave a party no advantage. Today every sitting senator starts 12 points ahead." Say what is wrong with each sentence, and what your results do support.
+# Look at each era's interval, which its fit's `interval` method gives. A journalist writes: "Before 1960 a Senate seat gave a party no advantage. Today every sitting senator starts 12 points ahead." Say what is wrong with each sentence, and what your results do support.
 
 # %% [markdown]
 # **Model answer.** The early interval, from about −3 to 8 points, includes zero but also the whole century's estimate, so it does not show that there was no advantage. The later jump is 12 or 13 points, but its interval runs from about 7 to 18. It is a mean effect on the party's share in seats won very narrowly, against narrowly losing them, over 1960 to 2010. It does not describe every senator, safe seats or today. What the data support is that the effect in close seats was larger in the later era: the difference is about 10 points, with $z$ near 2.5. That test assumes independent eras, and would mean less if 1960 had been picked after trying several years.
@@ -297,14 +306,16 @@ def question_4a():
             [ratio, se / size],
             [ratio, Y.standard_error / size],
             [ratio, se],
+            [ratio, np.hypot(Y.standard_error, ratio * D.standard_error) / size],
             [ratio, -se / size],
         )
 
     x, y, d = scholarship(300, 0.7, 1)
-    right, alone, undivided, _ = answers(x, y, d, 0.8)
+    right, alone, undivided, independent, _ = answers(x, y, d, 0.8)
     hints = {
         "The jump in d is noisy too. Use the jump in y less the ratio times d.": alone,
         "Divide the standard error by the size of the jump in d.": undivided,
+        "The two jumps come from the same rows, and are not independent.": independent,
     }
     expect_call(fuzzy, [x, y, d, 0.8], right, hints)
     x, y, d = scholarship(200, -0.8, 2)  # Here the cutoff ends the treatment.
@@ -321,7 +332,7 @@ def question_4a():
 # %% [markdown]
 # ### Question 4b. An interval without a ratio (3 points)
 #
-# If the effect on compliers is $t$, then $Y - tD$ has no jump at the cutoff. So we can test any proposed $t$ without dividing by anything, and keep those that are not rejected. The result is the **Anderson–Rubin confidence set**. Write the test's p-value for each $t$ in an array. What `npt.discontinuity` returns has a `p_value`.
+# If the effect on compliers is $t$, then $Y - tD$ has no jump at the cutoff. So we can test any proposed $t$ without dividing by anything, and keep those that are not rejected. The result is the **Anderson–Rubin confidence set**. Write the test's p-value for each $t$ in an array, again with the cutoff 0 and the bandwidth `h`. What `npt.discontinuity` returns has a `p_value`.
 
 
 # %%
@@ -345,14 +356,16 @@ def question_4b():
         "Use the treatment d, not eligibility.": tested(x, y, x >= 0, 0.8, t),
         "Pass the bandwidth on.": tested(x, y, d, "mse", t),
     }
-    expect_call(p_values, [x, y, d, 0.8, t], tested(x, y, d, 0.8, t), hints)
+    # The tolerance allows a normal distribution in place of Student's t.
+    right = tested(x, y, d, 0.8, t)
+    expect_call(p_values, [x, y, d, 0.8, t], right, hints, atol=0.01)
     (x, y, d), t = scholarship(200, 0.3, 5), np.array([-1.0, 3])
-    expect_call(p_values, [x, y, d, 0.6, t], tested(x, y, d, 0.6, t))
+    expect_call(p_values, [x, y, d, 0.6, t], tested(x, y, d, 0.6, t), atol=0.01)
     # BEGIN HIDDEN TESTS
     x, y, d = scholarship(400, 0.5, 6)
     top, bottom = (npt.discontinuity(x, each, 0, 0.7) for each in (y, d))
     t = np.array([0, top.corrected / bottom.corrected])
-    expect_call(p_values, [x, y, d, 0.7, t], [top.p_value, 1])
+    expect_call(p_values, [x, y, d, 0.7, t], [top.p_value, 1], atol=0.01)
     # END HIDDEN TESTS
 
 
@@ -381,7 +394,7 @@ def strong_and_weak():
 # %% [markdown]
 # ### Question 4c. Reading the figure (2 points)
 #
-# Which of these statements are true? There may be more than one.
+# Which of these statements are true? There may be more than one. The figure stops at $\pm4$, so for (c), consider what the test becomes as $\lvert t\rvert$ grows.
 #
 # - **(a)** With many compliers, the two methods give much the same interval.
 # - **(b)** The Anderson–Rubin set is always an interval centred on the ratio.

@@ -73,6 +73,28 @@ def question_1():
         t = np.r_[[X[0]] * (p + 1), knots, [X[-1]] * (p + 1)]
         return interpolate.make_lsq_spline(X, Y, t, p)(x)
 
+    @secret
+    def slips(x, X, Y, knots, p):
+        def fit(powers, knot_term):
+            b, B = (
+                np.c_[u[:, None] ** np.array(powers), knot_term(u[:, None] - knots)]
+                for u in (x, X)
+            )
+            return b @ np.linalg.lstsq(B, Y)[0]
+
+        return {
+            "The powers of x run up to p itself.": fit(
+                range(p), lambda u: u.clip(0) ** p
+            ),
+            "Include the constant.": fit(range(1, p + 1), lambda u: u.clip(0) ** p),
+            "Raise each knot's term to the power p.": fit(
+                range(p + 1), lambda u: u.clip(0)
+            ),
+            "Take the positive part before the power.": fit(
+                range(p + 1), lambda u: (u**p).clip(0)
+            ),
+        }
+
     x, X, knots = (
         np.array([0.1, 0.45, 0.9]),
         np.linspace(0, 1, 15),
@@ -85,10 +107,11 @@ def question_1():
         )
     }
     case = [x, X, Y, knots, 3]
+    hints |= slips(*case)
     expect_call(regression_spline, case, by_scipy(*case), hints, rtol=1e-5)
     x, X = np.array([0.5, 2.0, 3.5]), np.linspace(0, 2, 15) ** 2
     case = [x, X, np.sin(2 * X), np.array([1.5]), 2]
-    expect_call(regression_spline, case, by_scipy(*case), rtol=1e-5)
+    expect_call(regression_spline, case, by_scipy(*case), slips(*case), rtol=1e-5)
     # BEGIN HIDDEN TESTS
     x, X = np.linspace(-0.9, 0.9, 7), np.linspace(-1, 1, 40)
     for p in [1, 3]:
@@ -214,6 +237,8 @@ def question_3():
         "Divide the median by 0.6745.": right * 0.6745,
         "n counts the observations, not the finest details.": right * 0.75**0.5,
         "The logarithm is natural.": right / np.log(10) ** 0.5,
+        "The logarithm is natural, not to base 2.": right / np.log(2) ** 0.5,
+        "Measure the details from 0, not from their median.": right * 1.3 / 1.2,
     }
     expect_call(universal, [d, 16], right, hints, rtol=1e-4)
     expect_call(universal, [np.array([-3.0, 0.5, 2, 5]), 8], secret(7.55868), rtol=1e-4)
@@ -295,6 +320,8 @@ def question_4b():
     }
     expect_call(sure, [z, 3.0, 2.0], 19.25, hints)
     expect_call(sure, [np.array([-0.2, 1.5, 3.0]), 1.0, 0.5], 2.29)
+    hints = {"A coefficient of size exactly t counts as within the threshold.": 10}
+    expect_call(sure, [np.array([-2.0, 5.0]), 2.0, 1.0], 8, hints)
     # BEGIN HIDDEN TESTS
     z = np.random.default_rng(2).normal(0, 3, 50)
     for t, sigma in [(0.0, 1.3), (2.5, 0.7), (50.0, 3.0)]:
@@ -348,7 +375,11 @@ def question_5():
     }
     expect_call(cycle_spin, [Y, pair_means, 2], right, hints)
     Y = np.array([3.0, 0, 6, 9])
-    expect_call(cycle_spin, [Y, np.cumsum, 3], [11, 11, 11, 14])
+    hints = {
+        "Rotate to the right first, and then back to the left.": [13, 7, 7, 16],
+        "The shifts start at 0.": [16, 10, 10, 13],
+    }
+    expect_call(cycle_spin, [Y, np.cumsum, 3], [11, 11, 11, 14], hints)
     # BEGIN HIDDEN TESTS
     Y = np.random.default_rng(3).normal(size=12)
     weights = np.arange(12.0) ** 2
@@ -400,17 +431,18 @@ print(f"{soft_risk:.4f}, {hard_risk:.4f}, {sure_risk:.4f}, {spun_risk:.4f}")
 @self_check
 def question_6a():
     answers = {
-        "soft_risk": (soft_risk, secret(0.8423)),
-        "hard_risk": (hard_risk, secret(0.2757)),
-        "sure_risk": (sure_risk, secret(0.3206)),
-        "spun_risk": (spun_risk, secret(0.1658)),
+        "soft_risk": (soft_risk, secret([0.8423, 1.6401])),
+        "hard_risk": (hard_risk, secret([0.2757, 1.0291])),
+        "sure_risk": (sure_risk, secret([0.3206, 0.7094])),
+        "spun_risk": (spun_risk, secret([0.16583, 0.9125])),
     }
-    for name, (answer, right) in answers.items():
+    for name, (answer, (right, residual)) in answers.items():
         hints = {
             "Average over the points as well as the samples.": 512 * right,
             "The risk is a mean square. Do not take its root.": right**0.5,
+            "Compare each fit with the true curve, not with its sample.": residual,
         }
-        expect(name, answer, right, hints, rtol=5e-3)
+        expect(name, answer, right, hints, rtol=2e-3)
     # BEGIN HIDDEN TESTS
     m = pywt.data.demo_signal("Doppler", 512)
     m = 7 * m / m.std()
@@ -486,7 +518,7 @@ def river():
 # - **(a)** The steps between 1910 and 1920 in the first panel must be real, since they passed the universal threshold.
 # - **(b)** The coarse Haar wavelets step only at a few fixed places, so the estimate's steps need not be where the flow changed.
 # - **(c)** The cycle-spun estimate is linear in the data, because it is an average.
-# - **(d)** The transform treats 1934 and 1871 as neighbours, which can pull the two ends of the cycle-spun estimate towards each other.
+# - **(d)** Rotation makes 1934 and 1871 neighbours, which can pull the two ends of the cycle-spun estimate towards each other.
 # - **(e)** If wet years tend to follow wet years, $\hat\sigma$ from the finest level overstates the noise on the coarse levels.
 #
 # Give your answer as a string of letters, such as `"a, c"`.

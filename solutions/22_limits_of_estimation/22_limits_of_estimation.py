@@ -50,7 +50,7 @@ setup()
 #
 # ### Question 1a. The proof (3 points)
 #
-# Show that no curve in the class gives a greater risk than this, and name one that gives exactly this. What is the worst-case risk if the weights do not add up to 1?
+# Show that no curve in the class gives a greater risk than this, saying where you use each condition on the weights. Name a curve that gives exactly this risk. What is the worst-case risk if the weights do not add up to 1?
 
 # %% [markdown]
 # **Model answer.** The variance is $\sigma^2\sum_i W_i^2$ at every curve. As the weights add up to 1, the bias is $\sum_i W_i\{m(X_i) - m(x)\}$. As they are never negative, its absolute value is at most $\sum_i W_iL\lvert X_i - x\rvert$. The curve $m(t) = L\lvert t - x\rvert$ is in the class, by the triangle inequality, and gives equality in every term.
@@ -88,13 +88,21 @@ def question_1b():
         kink = npt.nadaraya_watson(X, L * abs(X - x), h, "triangular")
         return float(kink(x)), sigma**2 * np.sum(kink.weights(x) ** 2)
 
+    @secret
+    def slips(X, x, h, L, sigma):
+        K = np.maximum(h - abs(X - x), 0)
+        return K.sum(), L * K @ (X - x) / K.sum()
+
     for arguments in [
         [np.array([0.0, 1.0, 1.5, 3.0, 6.0]), 1.2, 2.0, 3.0, 0.5],
         [np.arange(1, 21) / 20, 0.1, 0.33, 4.0, 2.0],
     ]:
         bias, variance = parts(*arguments)
         right, sigma = bias**2 + variance, arguments[-1]
+        total, signed = slips(*arguments)
         hints = {
+            "Scale the weights so that they add up to 1.": right * total**2,
+            "The worst bias uses the distances' absolute values.": signed**2 + variance,
             "Square the bias before you add the variance.": bias + variance,
             "That is the root of the risk.": right**0.5,
             "The variance has σ², not σ.": bias**2 + variance / sigma,
@@ -183,6 +191,8 @@ def question_3():
         "The curves are 2Lh apart at x.": right / 4,
         "The estimate need only be half the gap from the truth.": 4 * right,
         "That compares m₁ with zero. Compare it with −m₁.": from_zero,
+        "The test, too, is between m₁ and −m₁.": 4 * from_zero,
+        "Δ is the gap at x itself, which need not be a design point.": 0.9**2 * right,
     }
     expect_call(le_cam, [X, 1.2, 2.0, 0.4, 1.5], right, hints)
     arguments = [np.arange(1, 21) / 20, 0.1, 0.33, 4.0, 2.0]
@@ -242,6 +252,10 @@ def question_4a():
     hints = {
         "Put n = 200 first.": below[::-1],
         "Give the risk, not its root.": below**0.5,
+        "Every h gives a true lower bound, so the tightest is the greatest.": secret(
+            [3.2303e-05, 0]
+        ),
+        "The design points are i/n, which are 1/n apart.": secret([0.007153, 0.001779]),
     }
     expect("lower", lower, below, hints, rtol=0.01)
     # BEGIN HIDDEN TESTS
@@ -287,18 +301,22 @@ def intersect(estimates, s, threshold):
 # %%
 @self_check
 def question_5():
-    estimates = np.array([0.0, 0.7, 1.6, 2.3, 2.8, 6.0])
-    s = np.array([1.0, 0.8, 0.6, 0.3, 0.25, 0.1])
+    estimates = np.array([0.0, 0.7, 1.6, 2.3, 2.8, 3.2, 6.0])
+    s = np.array([1.0, 0.8, 0.6, 0.3, 0.25, 0.2, 0.1])
     hints = {
         "That is the first estimate to fail. Stop just before it.": 2.8,
         "That is Lepski's rule. Here the intervals need only overlap.": 1.6,
         "That is the position. Return the estimate.": 3,
+        "Compare with all the earlier intervals, not only the last.": 3.2,
     }
     expect_call(intersect, [estimates, s, 2.0], 2.3, hints)
-    estimates, s = np.array([5.0, 4.4, 3.9, 3.5]), np.array([0.6, 0.5, 0.3, 0.2])
-    hints = {"Compare with all the earlier intervals, not only the last.": 3.5}
-    expect_call(intersect, [estimates, s, 1.0], 4.4, hints)
-    hints = {"If the intervals never part, take the widest window.": 3.9}
+    estimates, s = np.array([5.0, 5.8, 4.2, 3.5]), np.array([2.0, 0.6, 0.5, 0.4])
+    hints = {"Compare with all the earlier intervals, not only the first.": 3.5}
+    expect_call(intersect, [estimates, s, 1.0], 5.8, hints)
+    hints = {
+        "If the intervals never part, take the widest window.": 4.2,
+        "That is the narrowest window, but these intervals never part.": 5,
+    }
     expect_call(intersect, [estimates, s, 3.0], 3.5, hints)
     # BEGIN HIDDEN TESTS
     expect_call(intersect, [np.array([1.0, 4.0, 1.1]), np.array([1, 0.5, 0.2]), 1.5], 1)
@@ -342,7 +360,7 @@ def thresholds():
 # \Phi\!\left(\frac{c - b}s\right) - \Phi\!\left(\frac{-c - b}s\right).
 # $$
 #
-# Find the $c$ at which this equals a given level. `optimize.brentq(f, low, high)` finds a zero of a function that changes sign between two points.
+# Find the $c$ at which this equals a given level. `optimize.brentq(f, low, high)` finds a zero of a function that changes sign between two points. Choose points that will serve for any $b$, $s$ and level.
 
 
 # %%
@@ -364,7 +382,7 @@ def question_6a():
     def exact(b, s, level):
         return s * np.sqrt(stats.ncx2.ppf(level, 1, (b / s) ** 2))
 
-    for b, s, level in [(0.2, 0.5, 0.95), (1.0, 3.0, 0.8)]:
+    for b, s, level in [(0.2, 0.5, 0.95), (1.0, 3.0, 0.8), (4.0, 5.0, 0.99)]:
         right, z = exact(b, s, level), stats.norm.ppf([level, (1 + level) / 2])
         hints = {
             "That is the chapter's interval. This one is shorter.": b + z[1] * s,
@@ -441,7 +459,7 @@ def question_6b():
 # %% [markdown]
 # ### Question 6c. The report (2 points)
 #
-# Report the mean log earnings at 40 in two or three sentences, for an economist who has not read this chapter. Say which $L$ you chose, and why.
+# Report the mean log earnings at 40 in two or three sentences, for an economist who has not read this chapter. Say which $L$ you chose and why, whether the data can confirm it, and how much your conclusion depends on it.
 
 # %% [markdown]
 # **Model answer.** Mean log earnings at 40 are estimated at 13.69, with a 95% interval of 13.52 to 13.86 that allows for the bias from pooling nearby ages. It assumes that typical earnings change by at most about 3% a year between 30 and 50, which seems reasonable once the rapid rises of early career are over. The sample cannot confirm that assumption, but the estimate hardly depends on it: allowing 10% a year gives 13.68, and widens the margin from 0.17 to 0.24.
