@@ -67,7 +67,7 @@ assert (quarters < expected / 4 / 3).all()
 assert -0.6 < eruptions.autocorr() < -0.5
 
 # %% [markdown]
-# The normal curve expects six times too many. Successive eruptions are not independent, since a short one is usually followed by a long one, but the shortfall is no accident of one spell: it appears in each quarter of the record. We made no mistake in fitting it, and a million more eruptions would not mend it. We chose the bell shape before looking, and asked the data only where to put it and how wide to make it. The most interesting fact about the geyser was ruled out by assumption.
+# The normal curve expects six times too many. Successive eruptions are not independent, since a short one is usually followed by a long one, but the shortfall is no accident of one spell: it appears in each quarter of the record. We made no mistake in fitting the curve, and a million more eruptions would not mend it. We chose the bell shape before looking, and asked the data only where to put it and how wide to make it. The most interesting fact about the geyser was ruled out by assumption.
 #
 # That is a **parametric model**: a formula, known except for a fixed list of numbers, its parameters (here, the mean and standard deviation). A **nonparametric method** assumes much less, usually just that the curve is smooth, and lets the data supply the shape. This course is about how to do that, what it costs, and when to believe the result. By chapter 3 you will write the estimator on the right in one line.
 #
@@ -164,7 +164,7 @@ assert smooth(ages[in_age(ages).argmax()]) < min(smooth(35), smooth(50))
 # %% [markdown]
 # The quadratic misses the men up to 23, and those from 28 to 35, by more than twice the standard error of their mean (`sem`). Bear in mind that these are different men in one year, so the curve need not be any one man's career.
 #
-# Is the dip real, or an accident of 205 men? A method that is free to find any shape is also free to find shapes that are not there. [Chapter 14](14_uncertainty.ipynb) gives you the means to ask. First we should see what the freedom costs.
+# Is the dip real, or an accident of 205 men? A method that is free to find any shape is also free to find shapes that are not there. [Chapter 14](14_uncertainty.ipynb) gives you the means to ask, and [chapter 18](18_shape_restrictions.ipynb) returns to these men. First we should see what the freedom costs.
 #
 # ## The price
 #
@@ -382,7 +382,7 @@ assert (right_model[:, 1] < right_model[:, 0]).all()
 #
 # **Look inside.** We write each estimator in a few lines of NumPy, check it against the package, `npteach`, and use the package from then on. Run `npt.kde?` in a cell for its help, with the formula and an example. `npt.kde??` shows its source, which checks the arguments, chooses the bandwidth and returns an estimate. The sum itself is in the estimate's class: run `estimate??` for the one that we made of the geyser, and look for `_evaluate`. If you already use R, SciPy or statsmodels, [this page](../docs/coming_from.md) translates.
 #
-# **Work the problems.** Each later chapter ends with five to eight, for pencil and paper, from routine to examination standard. Allow two to three hours. Their worked solutions are not in your folder, but in the repository's `solutions/problems`.
+# **Work the problems.** Each later chapter ends with seven or eight, for pencil and paper, from routine to examination standard. Allow two to three hours. Their worked solutions are not in your folder, but in the repository's `solutions/problems`.
 #
 # **Do the sheets.** A link near the end of a chapter leads to its exercise sheet, which takes another two to three hours at the computer; sheet 15 is a longer project. Write your code at `YOUR CODE HERE`, in place of the `raise` or `...` below it, and run the check that follows. It says "Correct.", or else what is wrong, and it recognises many common mistakes. Any right method passes. Written answers go at `YOUR ANSWER HERE`, and need a human reader.
 #
