@@ -173,7 +173,7 @@ plt.show()
 #
 # The first and last panels are bad in different ways, which one sample cannot show. We have to ask what would happen if we collected the data again.
 #
-# As in chapter 0, `npt.monte_carlo` calls a function again and again, handing it the random number generator `rng`, and stacks the results. Our experiment draws 100 new observations and evaluates their histogram on a grid, once for each width.
+# We repeat the experiment with chapter 0's `npt.monte_carlo`, which stacks the results. Each repeat draws 100 new observations and evaluates their histogram on a grid, once for each width.
 
 # %%
 rng = np.random.default_rng(1)
