@@ -82,7 +82,7 @@ assert np.allclose(ecdf(grid, sample), npt.ecdf(sample)(grid))
 assert np.allclose(ecdf(grid, sample), stats.ecdf(sample).cdf.evaluate(grid))
 
 # %% [markdown]
-# The data there are the running example, our 100 draws from $f = \tfrac12 N(-2, \text{sd } 2) + \tfrac12 N(4, \text{sd } 1)$. The package's `npt.ecdf(sample)` gives the same values, and returns them as a function that we can call or plot. To see how an ECDF is built, draw it for just five numbers, and then for the geyser.
+# Those data are the running example, our 100 draws from $f = \tfrac12 N(-2, \text{sd } 2) + \tfrac12 N(4, \text{sd } 1)$. The package's `npt.ecdf(sample)` gives the same values, and returns them as a function that we can call or plot. To see how an ECDF is built, draw it for just five numbers, and then for the geyser.
 
 # %%
 five = np.array([1.0, 2.2, 2.9, 3.3, 6.0])
@@ -179,7 +179,7 @@ assert round(eruptions.autocorr(), 2) == -0.55
 # %% [markdown]
 # Symmetric, skewed or heavy-tailed, the band holds about 95 times in 100. Problem 2.3 shows why the shape makes no difference. For a question about a probability or a percentile, the ECDF is often all that you need.
 #
-# The theorem does assume independence, which the geyser lacks. From one row to the next, a short eruption tends to be followed by a long one: the correlation between each length and the next is −0.55. As in chapter 1, this serial correlation leaves $\hat F$ unbiased, so long as every observation has the same $F$, because the mean of a sum is always the sum of the means. But neither the variance in (2.2) nor the DKW guarantee can be taken for granted.
+# The theorem does assume independence, which the geyser lacks. Its serial correlation, which we found in chapter 1, leaves $\hat F$ unbiased, but neither the variance in (2.2) nor the DKW guarantee can be taken for granted.
 #
 # ## Why not differentiate it?
 #
@@ -388,7 +388,7 @@ plt.show()
 #
 # because the average of $u$ over the interval is $b$. The bias is the slope of $f$ times the distance from $x$ to the interval's centre. In a bin, that distance can be as much as half the width. In a window it is always zero, and only the *curvature* of $f$ is left to cause bias. [Chapter 4](04_mise.ipynb) makes this precise.
 #
-# Let us try it at $x = 3$, where the side of the narrow peak is steep and almost straight. We take three intervals of width 0.5: the window, and two bins that only just contain $x$, with centres $b = 2.76$ and $b = 3.24$. For each we compute the approximate mean (2.11) and the exact mean and standard deviation, from (2.10) with $b$ in place of $x$, and we simulate 10,000 samples.
+# At $x = 3$ the side of the narrow peak is steep and almost straight. There we take three intervals of width 0.5: the window, and two bins that only just contain $x$, with centres $b = 2.76$ and $b = 3.24$. The table sets (2.11) beside the exact mean and standard deviation, from (2.10) with $b$ in place of $x$, and beside 10,000 simulated samples.
 
 
 # %%
@@ -552,7 +552,7 @@ se = np.sqrt(p * (1 - p) / 272) / 0.5
 print(f"{inside.sum()} eruptions: density {p / 0.5:.2f}, standard error {se:.3f}")
 
 # %% [markdown]
-# That formula assumes independence, which we know to be false here. We check it by chapter 1's batch means: cut the rows into 17 batches of 16 consecutive eruptions, which are nearly independent of one another, and estimate the density from each. Our estimate is the mean of these 17, so its standard error is their standard deviation over $\sqrt{17}$.
+# That formula assumes independence, so we check it by chapter 1's batch means. Our estimate is the mean of those from 17 batches of 16 consecutive eruptions, and its standard error is their standard deviation over $\sqrt{17}$.
 
 # %%
 by_batch = inside.reshape(17, 16).mean(axis=1) / 0.5
