@@ -16,7 +16,7 @@
 # %% [markdown]
 # # 3. Kernel density estimation
 #
-# How long does a long eruption of Old Faithful most often last? The question asks for a mode of the density, a point where it has a local maximum. The [naive estimator](02_naive_estimator.ipynb) of chapter 2 slides a window along the axis and counts the eruptions inside it, so we try that first.
+# How long does a long eruption of Old Faithful most often last? The question asks for a mode of the density, and the best that chapter 2 could offer was the [naive estimate](02_naive_estimator.ipynb), which slides a window along the axis and counts the eruptions inside it.
 
 # %%
 import matplotlib.pyplot as plt
@@ -121,7 +121,7 @@ def kde_by_loop(x, data, h):
 
 
 # %% [markdown]
-# NumPy can do the loop for us, as it did in chapter 2. `data[:, None] - x` is a table of distances, with a row for each observation and a column for each point. Apply $K$ to the whole table and average down the columns.
+# NumPy can do the loop for us. As in chapter 2, `data[:, None] - x` is a table of distances, with a row for each observation. Apply $K$ to the whole table and average down the columns.
 
 
 # %%
@@ -246,7 +246,7 @@ modes = [np.sum((slope[:-1] > 0) & (slope[1:] <= 0)) for slope in slopes]
 assert modes == sorted(modes, reverse=True) and (modes[4], modes[9]) == (2, 1)
 
 # %% [markdown]
-# One bandwidth has to serve the whole curve. Does it suit both components equally? The slider shows estimates from many samples, and splits their mean integrated squared error (MISE), the average of $\text{ISE} = \int(\hat f - f)^2$, into the parts to the left and right of the valley. Before you move it, predict: which component needs the larger $h$, the wide one or the narrow one?
+# One bandwidth has to serve the whole curve. Does it suit both components equally? The slider shows estimates from many samples, and splits their mean integrated squared error (MISE) into the parts to the left and right of the valley. Before you move it, predict: which component needs the larger $h$, the wide one or the narrow one?
 
 # %% jupyter={"source_hidden": true}
 # Slider: estimates from 30 other samples, and their error on each side of the valley.
@@ -554,7 +554,7 @@ pd.DataFrame(audit).T.drop(columns="its height").round(2)
 # %% [markdown]
 # Every method finds that a little over a third of eruptions are short. The mode is less certain: the two halves differ by more than 0.2 minutes, as much as all our bandwidths did. A long eruption most often lasts about 4.4 minutes, give or take a tenth or two.
 #
-# Consecutive eruptions are not independent. A short one tends to be followed by a long one, and the correlation between one length and the next is −0.55. The estimate ignores the order of the rows, so it still describes the distribution of a single eruption, but a standard error that assumed independence would need checking, as in chapter 2.
+# The geyser's serial correlation does not bias any of this, since the estimate ignores the order of the rows. It matters once we want a standard error, as we shall in the next chapter.
 #
 # ## The same curve from other libraries
 #
