@@ -88,9 +88,7 @@ plt.show()
 # %% [markdown]
 # **Figure 4.2.** Estimates of the running example's $f(4)$ from 4,000 samples of 100. As $h$ grows they become less scattered, but their centre moves away from the truth (dashed).
 #
-# As in [chapter 1](01_histogram.ipynb), there are two ways to miss. At $h = 0.1$ the estimates are centred on the truth but widely scattered, which is variance. At $h = 1$ they are tightly grouped in the wrong place, and the offset of their centre is the bias, $\operatorname{bias}\hat f(x) = \operatorname{E}\hat f(x) - f(x)$. To say that $h = 0.4$ beats both, we need one number that weighs the two faults against each other.
-#
-# The mean squared error (MSE) is that number. Chapter 1 split it in two for a histogram, and the split holds for any estimator. Write $\mu$ for $\operatorname{E}\hat f(x)$, and drop the argument $x$ for a moment:
+# As in [chapter 1](01_histogram.ipynb), there are two ways to miss. At $h = 0.1$ the estimates are centred on the truth but widely scattered, which is variance. At $h = 1$ they are tightly grouped in the wrong place, which is bias. To say that $h = 0.4$ beats both, we weigh the two faults by the mean squared error (MSE). Chapter 1 split it in two, and we now prove the split for any estimator. Write $\mu$ for $\operatorname{E}\hat f(x)$, so that $\operatorname{bias}\hat f = \mu - f$, dropping the argument $x$ for a moment:
 #
 # $$
 # \begin{aligned}
@@ -167,7 +165,7 @@ assert np.allclose([mean, variance], [truth.smoothed(1)(4), truth.variance(4, 1,
 # > **Theorem 4.1 (Bias).** Under A1 and A2, at each $x$, as $h \to 0$,
 # > $\operatorname{bias}\hat f(x) = \frac12h^2\kappa_2f''(x) + o(h^2)$.
 #
-# The proof has four steps, which recur throughout the course.
+# *Proof.* There are four steps, which recur throughout the course.
 #
 # **Step 1: substitute.** In (4.3), measure distance from $x$ in bandwidths. Put $v = (y - x)/h$, so that $y = x + hv$ and $dy = h\,dv$:
 #
@@ -199,11 +197,13 @@ assert np.allclose([mean, variance], [truth.smoothed(1)(4), truth.variance(4, 1,
 #
 # Why does the last integral vanish? As $h \to 0$, $\xi$ is squeezed towards $x$, so the braces tend to zero because $f''$ is continuous. They are also bounded, and $v^2K(v)$ has finite area, so the limit may pass inside the integral (the dominated convergence theorem).
 #
-# **Step 4: subtract $f(x)$.** This completes the proof:
+# **Step 4: subtract $f(x)$.** That leaves
 #
 # $$
 # \operatorname{bias}\hat f(x) = \tfrac12h^2\kappa_2f''(x) + o(h^2). \tag{4.7}
 # $$
+#
+# This is the theorem. ∎
 #
 # The slope of $f$ has dropped out, as it did for the centred window in (2.11). To this order only *curvature* causes bias, whatever the kernel.
 
@@ -262,7 +262,7 @@ plt.show()
 # > **Theorem 4.2 (Variance).** Under A1 and A2, at each $x$, as $h \to 0$,
 # > $\operatorname{Var}\hat f(x) = \kappa_1f(x)/(nh) - f(x)^2/n + O(h/n)$.
 #
-# To prove it, we apply the same steps to (4.4).
+# *Proof.* We apply the same steps to (4.4).
 #
 # **Step 1: substitute.** Squaring $K_h$ gives $1/h^2$, and $dy = h\,dv$ cancels only one of the two. The leftover $1/h$ is why a small bandwidth gives a large variance.
 #
@@ -289,6 +289,8 @@ plt.show()
 # $$
 # \operatorname{Var}\hat f(x) = \frac{\kappa_1f(x)}{nh} - \frac{f(x)^2}{n} + O\!\left(\frac hn\right). \tag{4.9}
 # $$
+#
+# This is the theorem. ∎
 #
 # Where $f(x) > 0$, the first term comes to dwarf the second. With the rectangular kernel, $\kappa_1 = \frac12$, it is the $f(x)/(2nh)$ of Theorem 2.3, and the second term is what the binomial's factor $1 - p$ takes away. For any kernel, $nh$ plays the part that $n$ plays for a sample mean.
 
@@ -455,7 +457,7 @@ pd.DataFrame(rows, index=["h*", "bias at h = 0.55", "bias at h*"]).T.round(4)
 #
 # > **Theorem 4.4 (Optimal kernel).** Among kernels that satisfy A1, $C(K)$ is least for Epanechnikov's kernel and its rescalings, and for no other.
 #
-# For the proof, note first that stretching a kernel by a factor $s$ divides $\kappa_1$ by $s$ and multiplies $\kappa_2$ by $s^2$, so $\kappa_1\sqrt{\kappa_2}$ does not change. We may therefore stretch every candidate until $\kappa_2 = 1$, and look for the least $\kappa_1 = R(K)$.
+# *Proof.* Stretching a kernel by a factor $s$ divides $\kappa_1$ by $s$ and multiplies $\kappa_2$ by $s^2$, so $\kappa_1\sqrt{\kappa_2}$ does not change. We may therefore stretch every candidate until $\kappa_2 = 1$, and look for the least $\kappa_1 = R(K)$.
 #
 # Take the parabola $q(v) = \frac{3}{4\sqrt5}(1 - v^2/5)$. Epanechnikov's kernel $K_E$ equals $q$ on $[-\sqrt5, \sqrt5]$, and is zero outside, where $q$ is negative.
 
@@ -486,7 +488,9 @@ plt.show()
 # \end{aligned} \tag{4.16}
 # $$
 #
-# Equality needs $R(D) = 0$, that is, $K = K_E$, which proves the theorem. The last line used $K \ge 0$; Problem 4.5 shows what a kernel gains by giving that up.
+# Equality needs $R(D) = 0$, that is, $K = K_E$. ∎
+#
+# The last line used $K \ge 0$; Problem 4.5 shows what a kernel gains by giving that up.
 #
 # How much does the choice matter? We try three kernels, each at its own $h^*$, on the same 300 samples of 1,000.
 
@@ -845,7 +849,7 @@ geyser.round(3)
 # %% [markdown]
 # At a tenth of Silverman's bandwidth the error is nearly all variance. At Silverman's own it is nearly all bias, which is the more dangerous case: a standard deviation of 0.03 suggests precision, while the stand-in's bias is over four times as large. At $h^*$ both are modest.
 #
-# The table leans on the stand-in, and on independence, which is false here. Long and short eruptions tend to alternate: the correlation between one length and the next is $-0.55$. The bias is unaffected, since (4.3) did not use independence, but (4.4) did. Batch means, as in chapters 1 and 2, need neither assumption. The estimate is the mean of the $Z_i = K_h(X_i - 4.4)$, so average these within 34 batches of eight consecutive eruptions, treat the batches as independent, and take the usual standard error of their mean, `stats.sem`. Batches of one give the standard error that assumes independence.
+# The table leans on the stand-in, and its standard deviations also lean on independence, which (4.4) used and the geyser lacks. Chapter 1's batch means need neither. The estimate is the mean of the $Z_i = K_h(X_i - 4.4)$, so average these within 34 batches of eight consecutive eruptions, and take the usual standard error of their mean, `stats.sem`. Batches of one give the standard error that assumes independence.
 
 
 # %%
@@ -857,6 +861,11 @@ def batch_means(h, length=8):
 for length in [1, 8]:
     se = [stats.sem(batch_means(h, length)) for h in choices.values()]
     print(f"standard errors from batches of {length}:", np.round(se, 3))
+
+# %% [markdown]
+# Standard errors from 34 batches are rough, being themselves uncertain by about an eighth. At the narrowest bandwidth the two rows agree. At the other two, allowing for dependence takes off about a fifth, as we might expect when alternation steadies the share of long eruptions in a batch. Problem 4.8 shows why the bandwidth should matter.
+#
+# Do the data bear out the bias too? Two estimates from the same rows share much of their noise, so their separate standard errors say little about their difference. Instead, subtract them term by term, and take the standard error of the mean difference. This is a **paired standard error**, and we shall use one whenever two methods meet on the same data.
 
 # %%
 narrow, middle, broad = (batch_means(h) for h in choices.values())
@@ -876,9 +885,7 @@ for width in choices.values():
     assert np.isclose(np.sqrt(lags.sum() / 272), stats.sem(batch_means(width)), 0.15)
 
 # %% [markdown]
-# Standard errors from 34 batches are rough, being themselves uncertain by about an eighth. At the narrowest bandwidth the two rows agree. At the other two, allowing for dependence takes off about a fifth, as we might expect when alternation steadies the share of long eruptions in a batch. Problem 4.8 shows why the bandwidth should matter.
-#
-# The data bear out the bias too. Moving from $h^*$ to Silverman's $h$ lowers the estimate by 0.11, three times the standard error of that difference, where the stand-in predicts 0.10.
+# Moving from $h^*$ to Silverman's $h$ lowers the estimate by 0.11, or three paired standard errors, where the stand-in predicts 0.10.
 #
 # So the peak's height is about 0.6, with a standard error of about 0.05, and even at $h^*$ we expect smoothing to have lowered it slightly. [Chapter 14](14_uncertainty.ipynb) builds error bands for the whole curve.
 #
