@@ -109,7 +109,7 @@ assert round(h_normal, 3) == 1.430 and round(mise_ratio(truth, h_normal, n), 1) 
 # 1. **A robust scale.** A few distant values inflate the standard deviation $s$, but hardly move the interquartile range. A normal's quartiles lie $0.67\sigma$ either side of its mean, so $\text{IQR}/1.34$ also estimates $\sigma$. Use whichever is smaller.
 # 2. **A smaller constant.** Since 1.06 is too large for almost everything but the normal, lower it to 0.9. This number is a judgement and not a theorem.
 #
-# Together they give the formula that chapter 3 took on trust:
+# Together they give (3.6), which we took on trust:
 #
 # $$
 # h = 0.9\,\min\!\left(s, \frac{\text{IQR}}{1.34}\right) n^{-1/5}. \tag{5.3}
@@ -363,7 +363,7 @@ plt.show()
 #
 # > **Theorem 5.1 (LSCV is unbiased).** Let $X_1, \dots, X_n$, with $n \ge 2$, be independent draws from a density with finite $R(f)$, and let $K$ be a bounded, symmetric density. For every fixed $h > 0$, the expectation of $\text{LSCV}(h)$ is $\text{MISE}(h) - R(f)$.
 #
-# For the proof, let $X$ be a new observation, and take any $j \ne i$. Then
+# *Proof.* Let $X$ be a new observation, and take any $j \ne i$. Then
 #
 # $$
 # \begin{aligned}
@@ -374,11 +374,13 @@ plt.show()
 # \end{aligned}
 # $$
 #
-# Taking expectations in (5.6) and (5.8), and subtracting, completes it:
+# Taking expectations in (5.6) and (5.8), and subtracting, gives
 #
 # $$
 # \operatorname{E}\,\text{LSCV}(h) = \text{MISE}(h) - R(f). \tag{5.10}
 # $$
+#
+# This is the theorem. ∎
 #
 # We used no Taylor series and no smoothness of $f$. The theorem gives LSCV its other name, *unbiased cross-validation*. We test it on 300 samples.
 
@@ -663,11 +665,13 @@ plt.show()
 #
 # > **Proposition 5.3 (Ties).** Let $K$ be a bounded, symmetric density that tends to zero in its tails, and let $T$ pairs of observations be tied. As $h \to 0$, $h\,\text{LSCV}(h)$ tends to the limit (5.12). If that is negative, $\text{LSCV}(h) \to -\infty$.
 #
-# To prove it, note that the term for any two unequal values tends to zero. What survives in (5.7) is the $n$ terms with $i = j$ and the $2T$ from tied pairs, each counted in both orders. In the leave-one-out sum only the $2T$ survive. So
+# *Proof.* The term for any two unequal values tends to zero. What survives in (5.7) is the $n$ terms with $i = j$ and the $2T$ from tied pairs, each counted in both orders. In the leave-one-out sum only the $2T$ survive. So
 #
 # $$
 # h\,\text{LSCV}(h) \;\to\; \frac{(n + 2T)\,\kappa_1}{n^2} - \frac{4T\,K(0)}{n(n-1)}. \tag{5.12}
 # $$
+#
+# Dividing a negative limit by $h$ sends the criterion to $-\infty$. ∎
 #
 # Treat $n - 1$ as $n$, and solve for $T$. For the Gaussian kernel $K(0)/\kappa_1 = \sqrt2$, so the limit is negative when
 #
@@ -718,7 +722,7 @@ for name, step in [("eruptions", 1 / 60), ("waiting", 1)]:
 # %% [markdown]
 # The four selectors that look at the shape agree roughly. The two rules of thumb, which look only at the spread, are much larger, as we expect of separated groups. The default finds little evidence for a smaller bandwidth, and stays beside Sheather–Jones.
 #
-# Theorem 5.1 assumed independence, and these rows are serially correlated: one eruption's length has correlation $-0.55$ with the next. Leaving out four neighbours on each side, as well as the observation itself, changes LSCV's bandwidths by under a tenth. Spreading each value at random over its rounding interval matters no more.
+# Theorem 5.1 assumed independence, and these rows are serially correlated. But leaving out four neighbours on each side, as well as the observation itself, changes LSCV's bandwidths by under a tenth. Spreading each value at random over its rounding interval matters no more.
 
 # %% jupyter={"source_hidden": true}
 # Plot both variables' densities at three bandwidths.
@@ -748,7 +752,7 @@ columns = ["short peak", "long peak", "short height", "long height", "P(under 3 
 pd.DataFrame(rows, index=columns).T.round(2)
 
 # %% [markdown]
-# A little over a third of eruptions are short, and crowd around 1.9 minutes. The rest spread more widely around 4.5. Is the second peak really the higher? Both heights come from the same dependent rows, so we take batch means of their difference, in batches of eight as in chapter 4.
+# A little over a third of eruptions are short, and crowd around 1.9 minutes. The rest spread more widely around 4.5. Is the second peak really the higher? Both heights come from the same dependent rows, so we take a paired standard error, from batches of eight as in chapter 4.
 
 # %%
 h = table.loc["auto", "eruptions"]
@@ -802,4 +806,4 @@ assert abs((second - first).mean()) < stats.sem(second - first)
 #
 # Likelihood cross-validation came first, in Duin (1976) among others; Hall (1987) analysed its trouble with tails. Least-squares cross-validation is due to Rudemo (1982) and Bowman (1984), its optimality to Stone (1984), and its slow convergence to Hall and Marron (1987). The plug-in rule is that of Sheather and Jones (1991), and the test densities are from Marron and Wand (1992).
 #
-# Jones, Marron and Sheather (1996) survey the selectors and favour plug-in rules. Loader (1999) puts the case against them, and the two are best read together. The compromise (5.11b) is this package's own, so state the bandwidth itself when you report an estimate. Silverman (1986) and Wand and Jones (1995) treat bandwidth selection at about this chapter's level. Full references are in the [bibliography](../docs/bibliography.md).
+# Jones, Marron and Sheather (1996) survey the selectors and favour plug-in rules. A paper by Loader (1999) puts the case against them, and the two are best read together. The compromise (5.11b) is this package's own, so state the bandwidth itself when you report an estimate. Silverman (1986) and Wand and Jones (1995) treat bandwidth selection at about this chapter's level. Full references are in the [bibliography](../docs/bibliography.md).
