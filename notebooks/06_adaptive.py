@@ -159,11 +159,13 @@ plt.show()
 #
 # > **Proposition 6.1 (Infinite area).** For any data and any $k \le n$, the nearest-neighbour estimate (6.2) has an infinite integral.
 #
-# To the right of all the data, $d_k(x) = x - c$, where $c$ is the $k$th largest observation. The proof is to integrate from any point $b$ out there to $L$, and let $L \to \infty$:
+# *Proof.* To the right of all the data, $d_k(x) = x - c$, where $c$ is the $k$th largest observation. Integrate from any point $b$ out there to $L$, and let $L \to \infty$:
 #
 # $$
 # \int_b^L \hat f(x)\,dx = \frac{k}{2n}\int_b^L\frac{dx}{x - c} = \frac{k}{2n}\log\frac{L - c}{b - c} \to \infty. \tag{6.4}
 # $$
+#
+# So the right tail alone has an infinite area. ∎
 #
 # No constant can rescale such an estimate into a density. Each tenfold increase in $L$ should add about $(k/2n)\log 10$ to each tail, or 0.345 to the two together.
 
@@ -187,7 +189,7 @@ table.rename_axis(columns="area within ±").round(2)
 #
 # > **Proposition 6.2 (The window's probability).** For $n$ independent draws from any density, $U$ has the Beta density $u^{k-1}(1 - u)^{n-k}/B(k, n - k + 1)$ on $[0, 1]$, where $B(a, b) = (a-1)!\,(b-1)!/(a + b - 1)!$. If $f$ is uniform on an interval centred at $x$, and $k \ge 2$, then (6.2) has mean $kf(x)/(k - 1)$.
 #
-# For the proof, let $G(r) = P(\lvert X - x\rvert \le r)$ be the distribution function of an observation's distance from $x$, so that $U = G(d_k(x))$. A continuous variable put through its own distribution function is uniform on $[0, 1]$. The $n$ numbers $G(\lvert X_i - x\rvert)$ are therefore independent uniforms, and $U$ is the $k$th smallest. For it to fall at $u$, exactly $k - 1$ of the others must lie below $u$, each with chance $u$, and $n - k$ above, each with chance $1 - u$. That gives the Beta density, in which $B$ makes the area 1.
+# *Proof.* Let $G(r) = P(\lvert X - x\rvert \le r)$ be the distribution function of an observation's distance from $x$, so that $U = G(d_k(x))$. A continuous variable put through its own distribution function is uniform on $[0, 1]$. The $n$ numbers $G(\lvert X_i - x\rvert)$ are therefore independent uniforms, and $U$ is the $k$th smallest. For it to fall at $u$, exactly $k - 1$ of the others must lie below $u$, each with chance $u$, and $n - k$ above, each with chance $1 - u$. That gives the Beta density, in which $B$ makes the area 1.
 #
 # If $f$ is flat across the window, its probability is its width times its height, $U = 2d_k(x)f(x)$. Then
 #
@@ -198,6 +200,8 @@ table.rename_axis(columns="area within ±").round(2)
 # &= \frac{k f(x)}{n}\,\frac{n}{k - 1} = \frac{k}{k - 1}\,f(x) && \text{cancel the factorials.}
 # \end{aligned} \tag{6.5}
 # $$
+#
+# That is the second claim. ∎
 #
 # Any continuous density is nearly flat across a small window, so we expect the same factor whenever $k/n$ is small. We test it where $f(x) = 1$.
 
@@ -334,6 +338,8 @@ explore(draw, alpha=np.linspace(0, 1, 11))
 # > **Theorem 6.3 (Bias of the adaptive estimate).** Let $K$ be a symmetric density with finite variance $\kappa_2$, and let $\lambda_i = \lambda(X_i)$ for a fixed, positive, bounded function $\lambda$. Let $\psi$ be a test function on an interval where $(\lambda^2f)''$ is continuous. As $h \to 0$,
 # > $\int\psi\operatorname{bias}\hat f = \frac12h^2\kappa_2\int\psi\,(\lambda^2f)'' + o(h^2)$.
 #
+# *Proof.* There are four steps.
+#
 # **Step 1: write the average as an expectation.** Since $\operatorname{E}\hat f$ is the density of $X + h\lambda V$, and $f$ that of $X$,
 #
 # $$
@@ -344,11 +350,13 @@ explore(draw, alpha=np.linspace(0, 1, 11))
 #
 # **Step 3: take expectations.** The noise $V$ is independent of $X$, with mean 0 and variance $\kappa_2$. The first term drops out, leaving $\frac12h^2\kappa_2\int\psi''\lambda^2f$.
 #
-# **Step 4: move the derivatives off $\psi$.** Integrate by parts twice. Nothing comes from the ends, where $\psi$ and $\psi'$ are zero, so the proof is completed by
+# **Step 4: move the derivatives off $\psi$.** Integrate by parts twice. Nothing comes from the ends, where $\psi$ and $\psi'$ are zero, so
 #
 # $$
 # \int\psi''\,\lambda^2f = -\int\psi'\,(\lambda^2f)' = \int\psi\,(\lambda^2f)''.
 # $$
+#
+# Putting this into step 3 proves the theorem. ∎
 #
 # Thus (6.8) is right on average over any interval, however short. That it holds at each point needs further conditions, and we only quote it (Abramson 1982). We can check it at the peak of a standard normal, capping the factors at 5 to keep them bounded. With $g = \varphi(0)$, it predicts a bias of $(\alpha - \tfrac12)h^2\varphi(0)$.
 
@@ -533,7 +541,7 @@ by_pilot.rename_axis(columns="MISE ÷ the first row's").round(2)
 #
 # > **Proposition 6.4 (Boundary bias).** Let $K$ be a symmetric density with finite variance. Let $f$ be zero below 0, and have a bounded, continuous derivative on $[0, \infty)$. As $h \to 0$, $\operatorname{E}\hat f(0) \to \frac12f(0)$, whereas the reflected estimate has bias $2hf'(0)\int_0^\infty vK(v)\,dv + o(h)$ at 0.
 #
-# For the first claim,
+# *Proof.* For the first claim,
 #
 # $$
 # \begin{aligned}
@@ -543,7 +551,9 @@ by_pilot.rename_axis(columns="MISE ÷ the first row's").round(2)
 # \end{aligned} \tag{6.9}
 # $$
 #
-# More data narrow the damaged strip without mending the value at the edge. We try 100,000 draws from the exponential density $e^{-x}$, for which $f(0) = 1$.
+# Reflection doubles the estimate at 0. So for the second claim, double the second line, and put $f(hv) = f(0) + hvf'(\xi)$, where $f'(\xi) \to f'(0)$ as in Theorem 4.1. ∎
+#
+# Without a correction, more data narrow the damaged strip but do not mend the value at the edge. We try 100,000 draws from the exponential density $e^{-x}$, for which $f(0) = 1$.
 
 # %%
 many = rng.exponential(size=100_000)
@@ -559,9 +569,7 @@ pd.DataFrame(at_edge, index=["estimate at 0"]).T.round(2)
 # \hat f_{\text{refl}}(x) = \hat f(x) + \hat f(-x) \quad\text{for } x \ge 0, \tag{6.10}
 # $$
 #
-# and zero below; in the package, `bounds=(0, np.inf)`. Its area is 1, and its value at the edge is doubled. To prove the second claim, double the second line of (6.9), and put $f(hv) = f(0) + hvf'(\xi)$, where $f'(\xi) \to f'(0)$ as in Theorem 4.1.
-#
-# The bias now vanishes with $h$, though not as fast as $h^2$. Heuristically, its square over a strip of width proportional to $h$ adds a term in $h^3$ to the MISE, and balancing that against $1/(nh)$ gives the rate $n^{-3/4}$. Without reflection, chapter 4 found $n^{-1/2}$. If $f'(0) = 0$, reflection restores the full $n^{-4/5}$; Problem 6.7 shows how to do without that condition.
+# and zero below; in the package, `bounds=(0, np.inf)`. Its area is 1. By Proposition 6.4 its bias at the edge vanishes with $h$, though not as fast as $h^2$. Heuristically, its square over a strip of width proportional to $h$ adds a term in $h^3$ to the MISE, and balancing that against $1/(nh)$ gives the rate $n^{-3/4}$. Without reflection, chapter 4 found $n^{-1/2}$. If $f'(0) = 0$, reflection restores the full $n^{-4/5}$; Problem 6.7 shows how to do without that condition.
 #
 # The bandwidth must allow for reflection too. A selector that knows nothing of the edge takes the jump for a sharp feature, and chooses too small an $h$. Given `bounds`, the default counts the mirror images among its pairs of observations; the named rules do not.
 #
@@ -705,7 +713,7 @@ forecasts.map(lambda score: f"{score:.1f}" if score > -10 else f"{score:.0f}")
 # %% [markdown]
 # Higher is better, and the large differences come from two workers. The fixed estimate all but rules out the highest wage, which lies over seven bandwidths beyond its neighbour. Logarithms fail in the same way at the other end, where they smooth least: the lowest wage, 53 cents, has a spike to itself in Figure 6.10. The adaptive estimate alone has no such failure.
 #
-# If the bumps above 14 dollars were real groups, the fixed estimate should forecast the other 20 workers there better than a smooth tail does. Both methods score the same workers, so we subtract their scores worker by worker, and take the standard error of the mean difference. This paired standard error is a rough one, since the forecasts share their data. For a second opinion, we count the modes that the fixed bandwidth finds in 21 draws from an exponential tail, which has no groups at all.
+# If the bumps above 14 dollars were real groups, the fixed estimate should forecast the other 20 workers there better than a smooth tail does. Both methods score the same workers, so the difference gets chapter 4's paired standard error, which is rough here because the forecasts share their data. For a second opinion, we count the modes that the fixed bandwidth finds in 21 draws from an exponential tail, which has no groups at all.
 
 # %%
 gain = (scored["fixed"] - scored["adaptive"]).loc[high[:-1]]
