@@ -64,15 +64,15 @@ plt.show()
 #
 # ## Kernels in several dimensions
 #
-# Each observation $X_i$ is now a column of $d$ numbers, and so is the point $x$. A prime marks a transpose, so $v'v$ is the squared length of $v$. The idea is unchanged: put a bump on each observation and average. The kernel $K$ is a symmetric density in $d$ dimensions, and there are two ways to make one from a kernel $k$ of chapter 3.
+# Each observation $X_i$ is now a column of $d$ numbers, and so is the point $x$. We write $v^\top$ for a transpose (many books use a prime), so $v^\top v$ is the squared length of $v$. The idea is unchanged: put a bump on each observation and average. The kernel $K$ is a symmetric density in $d$ dimensions, and there are two ways to make one from a kernel $k$ of chapter 3.
 #
-# A **product kernel** multiplies one copy for each coordinate, $K(v) = k(v_1)\cdots k(v_d)$. Its integral is a product of $d$ ones. A **radial kernel** spins the shape of $k$ round the origin, so that it depends only on the distance $\sqrt{v'v}$. The Gaussian kernel is both at once, because multiplying exponentials adds their exponents:
+# A **product kernel** multiplies one copy for each coordinate, $K(v) = k(v_1)\cdots k(v_d)$. Its integral is a product of $d$ ones. A **radial kernel** spins the shape of $k$ round the origin, so that it depends only on the distance $\sqrt{v^\top v}$. The Gaussian kernel is both at once, because multiplying exponentials adds their exponents:
 #
 # $$
-# K(v) = \varphi(v_1)\cdots\varphi(v_d) = (2\pi)^{-d/2}\exp\!\left(-\tfrac12v'v\right). \tag{7.1}
+# K(v) = \varphi(v_1)\cdots\varphi(v_d) = (2\pi)^{-d/2}\exp\!\left(-\tfrac12v^\top v\right). \tag{7.1}
 # $$
 #
-# Spinning Epanechnikov's parabola gives a dome, $1 - v'v$, over the unit ball $v'v \le 1$. To scale it we need its integral. The unit ball has volume $c_d = \pi^{d/2}/\Gamma(d/2 + 1)$, where $\Gamma$ is the gamma function. That is $2$, $\pi$ and $4\pi/3$ for $d = 1, 2, 3$. A ball of radius $r$ has volume $c_dr^d$, so a thin shell has volume $d\,c_dr^{d-1}$ times its thickness. Adding up the shells,
+# Spinning Epanechnikov's parabola gives a dome, $1 - v^\top v$, over the unit ball $v^\top v \le 1$. To scale it we need its integral. The unit ball has volume $c_d = \pi^{d/2}/\Gamma(d/2 + 1)$, where $\Gamma$ is the gamma function. That is $2$, $\pi$ and $4\pi/3$ for $d = 1, 2, 3$. A ball of radius $r$ has volume $c_dr^d$, so a thin shell has volume $d\,c_dr^{d-1}$ times its thickness. Adding up the shells,
 #
 # $$
 # \int_0^1 (1 - r^2)\,d\,c_d\,r^{d-1}\,\mathrm{d}r = c_d\left(1 - \frac{d}{d + 2}\right) = \frac{2c_d}{d + 2}.
@@ -81,7 +81,7 @@ plt.show()
 # So the **radial Epanechnikov kernel** is
 #
 # $$
-# K(v) = \frac{d + 2}{2c_d}\,(1 - v'v) \quad\text{for } v'v \le 1, \text{ and 0 elsewhere.} \tag{7.2}
+# K(v) = \frac{d + 2}{2c_d}\,(1 - v^\top v) \quad\text{for } v^\top v \le 1, \text{ and 0 elsewhere.} \tag{7.2}
 # $$
 #
 # In the code, the last axis of the array `v` holds the $d$ coordinates.
@@ -129,7 +129,7 @@ plt.show()
 # \hat f(x) = \frac{1}{n\det H}\sum_{i=1}^n K\!\left(H^{-1}(X_i - x)\right). \tag{7.3}
 # $$
 #
-# With $d = 1$ this is (3.1). With the Gaussian kernel, $V$ has the identity matrix $I$ as its covariance, so each bump is a normal density with covariance matrix $HH'$. We may use a multiple of $I$, a diagonal matrix or a full one.
+# With $d = 1$ this is (3.1). With the Gaussian kernel, $V$ has the identity matrix $I$ as its covariance, so each bump is a normal density with covariance matrix $HH^\top$. We may use a multiple of $I$, a diagonal matrix or a full one.
 
 
 # %%
@@ -186,7 +186,7 @@ by_scipy = stats.gaussian_kde(X.T, bw_method=0.3)
 assert np.allclose(by_scipy(X.T), kde(X, X, 0.3 * np.linalg.cholesky(np.cov(X.T))))
 
 # %% [markdown]
-# > **Note.** statsmodels uses a diagonal $H$. SciPy always tilts its bumps, making $HH'$ a multiple of the data's covariance matrix; `np.linalg.cholesky` finds an $H$ with a given $HH'$. R's `ks` package, like many papers, gives the name $H$ to our $HH'$.
+# > **Note.** statsmodels uses a diagonal $H$. SciPy always tilts its bumps, making $HH^\top$ a multiple of the data's covariance matrix; `np.linalg.cholesky` finds an $H$ with a given $HH^\top$. R's `ks` package, like many papers, gives the name $H$ to our $HH^\top$.
 #
 # ## Highest-density regions
 #
@@ -274,7 +274,7 @@ plt.show()
 # \end{aligned} \tag{7.5}
 # $$
 #
-# The last line uses symmetry. Taylor's remainder, divided by $h^2$, tends to zero at each $v$ and is at most a multiple of $v'v$, so dominated convergence makes its integral $o(h^2)$. For the variance, use independence and the same substitution:
+# The last line uses symmetry. Taylor's remainder, divided by $h^2$, tends to zero at each $v$ and is at most a multiple of $v^\top v$, so dominated convergence makes its integral $o(h^2)$. For the variance, use independence and the same substitution:
 #
 # $$
 # \begin{aligned}
@@ -309,12 +309,12 @@ plt.show()
 #
 # Two of the methods of chapter 5 carry straight over.
 #
-# **The normal reference rule** (5.2), or *normal rule* for short, pretends that $f$ is normal. Take it to be standard normal for now. Differentiating (7.1) twice gives $f_{jj} = (x_j^2 - 1)f$, so $\nabla^2f = (x'x - d)f$. Squaring (7.1) gives $f^2 = (2\pi)^{-d}e^{-x'x}$, which is $(4\pi)^{-d/2}$ times the density of $Z/\sqrt2$, where $Z$ is a vector of $d$ independent standard normals. Each $Z_j^2$ has mean 1 and variance $3 - 1 = 2$. Their sum $Z'Z$ therefore has mean $d$ and variance $2d$, so $\tfrac12Z'Z - d$ has mean $-d/2$ and variance $d/2$, and
+# The normal reference rule (5.2), or *normal rule* for short, pretends that $f$ is normal. Take it to be standard normal for now. Differentiating (7.1) twice gives $f_{jj} = (x_j^2 - 1)f$, so $\nabla^2f = (x^\top x - d)f$. Squaring (7.1) gives $f^2 = (2\pi)^{-d}e^{-x^\top x}$, which is $(4\pi)^{-d/2}$ times the density of $Z/\sqrt2$, where $Z$ is a vector of $d$ independent standard normals. Each $Z_j^2$ has mean 1 and variance $3 - 1 = 2$. Their sum $Z^\top Z$ therefore has mean $d$ and variance $2d$, so $\tfrac12Z^\top Z - d$ has mean $-d/2$ and variance $d/2$, and
 #
 # $$
 # \begin{aligned}
-# R(\nabla^2f) &= \int (x'x - d)^2f(x)^2\,dx \\
-# &= (4\pi)^{-d/2}\operatorname{E}\left(\tfrac12Z'Z - d\right)^2 \\
+# R(\nabla^2f) &= \int (x^\top x - d)^2f(x)^2\,dx \\
+# &= (4\pi)^{-d/2}\operatorname{E}\left(\tfrac12Z^\top Z - d\right)^2 \\
 # &= (4\pi)^{-d/2}\left(\frac d2 + \frac{d^2}{4}\right).
 # \end{aligned}
 # $$
@@ -325,9 +325,9 @@ plt.show()
 # h = \left\{\frac{4}{(d + 2)\,n}\right\}^{1/(d+4)}. \tag{7.9}
 # $$
 #
-# To return to the data's units, either multiply by each variable's standard deviation, which gives a diagonal $H$, or set $HH' = h^2\hat\Sigma$, with $\hat\Sigma$ the sample covariance matrix, which gives a full one.
+# To return to the data's units, either multiply by each variable's standard deviation, which gives a diagonal $H$, or set $HH^\top = h^2\hat\Sigma$, with $\hat\Sigma$ the sample covariance matrix, which gives a full one.
 #
-# **Least-squares cross-validation** minimises $\int\hat f^2 - \frac2n\sum_i\hat f_{-i}(X_i)$, as in (5.8), but over the entries of $H$. As in (5.7), $\int\hat f^2$ is an average over all pairs of observations of two bumps convolved, and two Gaussian bumps convolve to one with twice the covariance. So it is the mean, over the observations, of the estimate with bandwidth $\sqrt2H$. To leave $X_i$ out, take $n\hat f(X_i)$, subtract the height $K(0)/\det H$ of its own bump, and divide by $n - 1$.
+# Least-squares cross-validation minimises $\int\hat f^2 - \frac2n\sum_i\hat f_{-i}(X_i)$, as in (5.8), but over the entries of $H$. As in (5.7), $\int\hat f^2$ is an average over all pairs of observations of two bumps convolved, and two Gaussian bumps convolve to one with twice the covariance. So it is the mean, over the observations, of the estimate with bandwidth $\sqrt2H$. To leave $X_i$ out, take $n\hat f(X_i)$, subtract the height $K(0)/\det H$ of its own bump, and divide by $n - 1$.
 
 
 # %%
@@ -416,7 +416,7 @@ assert pieces["normal, diagonal"][1] == 1
 #
 # As in one dimension, the normal rule mistakes the gap between the groups for spread, and its full version draws both groups out along the line that joins them. All six estimates split the 50% region in two. Whether the 95% region splits depends on the bandwidth, so we should make nothing of that.
 #
-# The table describes each bump and gives its score. All the scores come from the same rows, so we take each one's excess over the diagonal LSCV fit's, with the standard error of that paired difference. The rows are serially correlated ($-0.55$ from one eruption to the next), so that standard error is by chapter 4's batch means.
+# The table describes each bump and gives its score. All the scores come from the same serially correlated rows, so each one's excess over the diagonal LSCV fit's gets a paired standard error, by batch means as in chapter 4.
 
 
 # %% jupyter={"source_hidden": true}
@@ -483,7 +483,7 @@ plt.show()
 #
 # Ties in *one* variable are enough to spoil the criterion: bumps squeezed flat along the lines of whole minutes predict the recorded waits very well, and say nothing about the geyser. As in chapter 5, the package takes the interior minimum. If you hand `lscv` to an optimiser yourself, start it near the normal rule and look at what comes back.
 #
-# LSCV also assumes independent rows. To see whether the serial correlation misleads it, we leave out the four eruptions on either side of each observation as well, and search again.
+# Serial correlation does no more harm than in chapter 5: leaving out the four eruptions on either side of each observation as well hardly moves the choice.
 
 
 # %% jupyter={"source_hidden": true}
@@ -502,12 +502,8 @@ search = optimize.minimize(
 )
 apart = np.exp(search.x)
 assert np.allclose(apart, chosen, rtol=0.15)
-for name, (a, b) in {"one row": chosen, "its neighbours too": apart}.items():
-    print(f"leaving out {name}: bandwidths {a:.2f} and {b:.1f}")
 
 # %% [markdown]
-# The choice hardly moves.
-#
 # ## Marginal and conditional densities
 #
 # In this section $x$ and $X_i$ are single numbers again. Call the eruption's length $x$ and the wait $y$, with bandwidths $h_1$ and $h_2$. With a product kernel and a diagonal $H$, (7.3) reads $\hat f(x, y) = n^{-1}\sum_i k_{h_1}(X_i - x)\,k_{h_2}(Y_i - y)$. Integrating over $y$ turns each second factor into 1, so the **marginal density** of $x$ is just chapter 3's estimate from the $X_i$. The **conditional density** of $y$ given $x$ is the joint density divided by that marginal:
@@ -539,7 +535,7 @@ assert np.allclose(best.marginal("waiting")(y), npt.kde(geyser.waiting, h2)(y))
 
 
 # %% [markdown]
-# How many eruptions does a slice rest on? A weighted mean of independent values with variance $\sigma^2$ has variance $\sigma^2\sum_i W_i^2$, the same as a plain mean of $1/\sum_i W_i^2$ of them. That is the **effective number of observations**, or effective sample size; for serially correlated rows it is only a guide. Before you move the slider, predict: after what length of eruption is the wait hardest to forecast? And where should you trust the curve least?
+# How many eruptions does a slice rest on? A weighted mean of independent values with variance $\sigma^2$ has variance $\sigma^2\sum_i W_i^2$, the same as a plain mean of $1/\sum_i W_i^2$ of them. That is the **effective sample size**, or effective number of observations; for serially correlated rows it is only a guide. Before you move the slider, predict: after what length of eruption is the wait hardest to forecast? And where should you trust the curve least?
 
 
 # %% jupyter={"source_hidden": true}
@@ -621,7 +617,7 @@ assert np.allclose([1 / np.sum(weights(x) ** 2) for x in [3, 2]], [4, 58], atol=
 # \frac{\text{MISE}}{R(f)} = \frac{1}{nh^d} + \frac{1 - 1/n}{(1 + h^2)^{d/2}} - \frac{2}{(1 + h^2/2)^{d/2}} + 1. \tag{7.11}
 # $$
 #
-# A simulation needs each sample's ISE, and a grid in eight dimensions is out of the question. We use **importance sampling**: if $T$ is drawn from a density $g$, the mean of $\{\hat f(T) - f(T)\}^2/g(T)$ is the ISE. Taking $g = (f + \hat f)/2$ visits every place where the error could be large. Forty such points give a rough but unbiased ISE, which we average over 200 samples.
+# To check this by simulation we need each sample's ISE, and a grid in eight dimensions is out of the question. **Importance sampling** supplies it: if $T$ is drawn from a density $g$, here $(f + \hat f)/2$, the mean of $\{\hat f(T) - f(T)\}^2/g(T)$ is the ISE. We use 40 such points in each of 200 samples.
 
 
 # %%
@@ -735,7 +731,7 @@ plt.show()
 #
 # Silverman (1986) turned this into sample sizes. Take an easy task: estimate a standard normal density at its centre, with a Gaussian kernel and the best possible $h$. Ask only that the **relative MSE**, $\operatorname{E}\{\hat f(0) - f(0)\}^2/f(0)^2$, be under 0.1, which allows a typical error of about 30%.
 #
-# The ratio $\hat f(0)/f(0)$ is the mean of $n$ independent terms $U_i = h^{-d}\exp\{-X_i'X_i/(2h^2)\}$, and each $U_i$ is a product of $d$ independent factors. For a standard normal number $Z$, merging the two exponents gives $\operatorname{E}e^{-aZ^2/2} = (1 + a)^{-1/2}$. Use that with $a = 1/h^2$, and then with $a = 2/h^2$:
+# The ratio $\hat f(0)/f(0)$ is the mean of $n$ independent terms $U_i = h^{-d}\exp\{-X_i^\top X_i/(2h^2)\}$, and each $U_i$ is a product of $d$ independent factors. For a standard normal number $Z$, merging the two exponents gives $\operatorname{E}e^{-aZ^2/2} = (1 + a)^{-1/2}$. Use that with $a = 1/h^2$, and then with $a = 2/h^2$:
 #
 # $$
 # \begin{aligned}
@@ -780,9 +776,7 @@ assert [*needed.values()] == [4, 19, 67, 223, 768, 2788, 10730, 43684, 187275, 8
 
 
 # %% [markdown]
-# Rounded to three figures, these are Silverman's numbers. What four observations do on a line takes 768 in five dimensions and over 840,000 in ten. Each further variable multiplies the sample size by between three and five.
-#
-# As a check that uses none of our algebra, we compute $\hat f(0)$ from 5,000 samples of the stated size, for $d$ up to 5. We repeat with half as many observations, at their own best $h$.
+# Rounded to three figures, these are Silverman's numbers. What four observations do on a line takes 768 in five dimensions and over 840,000 in ten. Each further variable multiplies the sample size by between three and five. A simulation that uses none of our algebra agrees for $d$ up to 5: these sizes bring the error down to 0.1, and half as many do not.
 
 
 # %% jupyter={"source_hidden": true}
@@ -808,14 +802,11 @@ labels = ["n", "h", "by (7.12)", "simulated", "standard error"]
 check = pd.DataFrame(rows, index=labels).T.rename_axis(["size", "d"])
 
 assert (check.simulated["half as many"] > 0.1).all()
-check.astype({"n": int}).round(3).round({"h": 2})
 
 # %% [markdown]
-# Every simulated error is within a few standard errors of (7.12). The table's sample sizes bring the error down to 0.1, and half as many do not.
-#
 # ### Nearly everywhere is a tail
 #
-# That was the centre, where data are densest. Where are the rest of them? For a standard normal $X$, the squared distance from the centre, $X'X$, has the chi-squared distribution with $d$ degrees of freedom. We can ask how much probability lies beyond a distance of 1.645, and how much lies where the density is below a hundredth of its peak, which means $X'X > 2\log 100$.
+# That was the centre, where data are densest. Where are the rest of them? For a standard normal $X$, the squared distance from the centre, $X^\top X$, has the chi-squared distribution with $d$ degrees of freedom. We can ask how much probability lies beyond a distance of 1.645, and how much lies where the density is below a hundredth of its peak, which means $X^\top X > 2\log 100$.
 
 # %%
 beyond = stats.chi2.sf(1.645**2, dimensions)
@@ -869,11 +860,11 @@ plt.show()
 #
 # ## Problems
 #
-# **Problem 7.1.** The data are $(0, 0)$, $(1, 2)$ and $(3, 1)$. Use the product of rectangular kernels, $k = \frac12$ on $[-1, 1]$, with $h_1 = 2$ and $h_2 = \frac32$. (a) Find $\hat f(\frac12, 1)$. (b) At $x = \frac12$, find the weights in (7.10), the effective number of observations, $\hat f(1 \mid x)$ and the conditional mean.
+# **Problem 7.1.** The data are $(0, 0)$, $(1, 2)$ and $(3, 1)$. Use the product of rectangular kernels, $k = \frac12$ on $[-1, 1]$, with $h_1 = 2$ and $h_2 = \frac32$. (a) Find $\hat f(\frac12, 1)$. (b) At $x = \frac12$, find the weights in (7.10), the effective sample size, $\hat f(1 \mid x)$ and the conditional mean.
 #
 # **Problem 7.2.** (a) Find the mean and covariance matrix of the density (7.3) with a Gaussian kernel. (b) Let $d = 2$, let the sample correlation be $r$, and use the divisor $n$ in all sample variances and covariances. What is the correlation of $\hat f$ under the diagonal normal rule, and under the full one? Evaluate both for $n = 272$ and $r = 0.9$.
 #
-# **Problem 7.3.** Let $T$ have the standard normal density $f$ in the plane. (a) By adding up thin rings, show that $P(T'T > t) = e^{-t/2}$. (b) Find the height $c$ and the area of the highest-density region of probability $p$. (c) For $p = 0.95$, compare that area with the area of the central square, with sides along the axes, that has the same probability.
+# **Problem 7.3.** Let $T$ have the standard normal density $f$ in the plane. (a) By adding up thin rings, show that $P(T^\top T > t) = e^{-t/2}$. (b) Find the height $c$ and the area of the highest-density region of probability $p$. (c) For $p = 0.95$, compare that area with the area of the central square, with sides along the axes, that has the same probability.
 #
 # **Problem 7.4.** (a) By adding up shells, show that the radial Epanechnikov kernel (7.2) has $\kappa_2 = 1/(d + 4)$. (b) Which bandwidth gives it the same leading bias as a Gaussian kernel with bandwidth $h$? (c) For $d = 2$, show that the coordinates of a draw from it are uncorrelated, but not independent.
 #

@@ -34,7 +34,7 @@ rng = np.random.default_rng(7)
 #
 # (a) Each bump is a box of sides $2h_1 = 4$ and $2h_2 = 3$, so its height is $1/12$. The boxes on $(0, 0)$ and $(1, 2)$ cover $(\frac12, 1)$. The third does not, as $3 - \frac12 > h_1$. So $\hat f(\frac12, 1) = \frac13 \cdot \frac2{12} = \frac1{18}$.
 #
-# (b) The weights are $\frac12$, $\frac12$ and 0, and the effective number is $1/(\frac14 + \frac14) = 2$. The conditional density is an equal mixture of the uniform densities on $[-\frac32, \frac32]$ and $[\frac12, \frac72]$. Both have height $\frac13$ at 1, so $\hat f(1 \mid \frac12) = \frac13$. Its mean is $\frac12(0 + 2) = 1$.
+# (b) The weights are $\frac12$, $\frac12$ and 0, and the effective sample size is $1/(\frac14 + \frac14) = 2$. The conditional density is an equal mixture of the uniform densities on $[-\frac32, \frac32]$ and $[\frac12, \frac72]$. Both have height $\frac13$ at 1, so $\hat f(1 \mid \frac12) = \frac13$. Its mean is $\frac12(0 + 2) = 1$.
 
 # %%
 f_hat = npt.multivariate_kde([[0, 0], [1, 2], [3, 1]], [2, 1.5], "rectangular")
@@ -48,7 +48,7 @@ assert np.isclose(0.01 * y @ given(y), 1)
 #
 # *Find the mean, covariance and correlation of the estimate.*
 #
-# (a) A draw from $\hat f$ is $X_J + HV$, where $J$ is a row chosen at random and $V$ is an independent standard normal vector. Its mean is $\bar X$. Covariances of independent vectors add, which gives $\hat\Sigma + HH'$, where $\hat\Sigma$ has the divisor $n$.
+# (a) A draw from $\hat f$ is $X_J + HV$, where $J$ is a row chosen at random and $V$ is an independent standard normal vector. Its mean is $\bar X$. Covariances of independent vectors add, which gives $\hat\Sigma + HH^\top$, where $\hat\Sigma$ has the divisor $n$.
 #
 # (b) With $d = 2$, (7.9) gives $h = n^{-1/6}$. The diagonal rule multiplies each variance by $1 + h^2$ and leaves the covariance alone, so the correlation is $r/(1 + h^2)$. For the geyser $h^2 = 0.154$, and 0.9 falls to 0.78. The full rule multiplies the whole matrix by $1 + h^2$, so the correlation stays at 0.9.
 
@@ -65,9 +65,9 @@ for full, correlation in [(False, 0.78), (True, 0.9)]:
 #
 # *Find the highest-density regions of the standard normal density in the plane.*
 #
-# (a) A ring at radius $r$ has length $2\pi r$ and density $e^{-r^2/2}/(2\pi)$, so $P(T'T > t) = \int_{\sqrt t}^\infty re^{-r^2/2}\,dr = e^{-t/2}$.
+# (a) A ring at radius $r$ has length $2\pi r$ and density $e^{-r^2/2}/(2\pi)$, so $P(T^\top T > t) = \int_{\sqrt t}^\infty re^{-r^2/2}\,dr = e^{-t/2}$.
 #
-# (b) The density falls with the radius, so the region is a disc $x'x \le t$ with $e^{-t/2} = 1 - p$. On its edge the height is $c = (1 - p)/(2\pi)$. Its area is $\pi t = -2\pi\log(1 - p)$.
+# (b) The density falls with the radius, so the region is a disc $x^\top x \le t$ with $e^{-t/2} = 1 - p$. On its edge the height is $c = (1 - p)/(2\pi)$. Its area is $\pi t = -2\pi\log(1 - p)$.
 #
 # (c) The disc has area 18.8. By independence the square $[-a, a]^2$ has probability $\{2\Phi(a) - 1\}^2$, which is 0.95 at $a = 2.236$. Its area is 20.0, which is larger, as Proposition 7.1 requires.
 
@@ -84,7 +84,7 @@ assert np.allclose([np.pi * stats.chi2.ppf(0.95, 2), 4 * a**2], [18.8, 20], atol
 #
 # *Find $\kappa_2$ for the radial Epanechnikov kernel, and match it to the Gaussian.*
 #
-# (a) By symmetry each of the $d$ coordinates contributes equally to $v'v = r^2$, so
+# (a) By symmetry each of the $d$ coordinates contributes equally to $v^\top v = r^2$, so
 #
 # $$
 # \begin{aligned}
