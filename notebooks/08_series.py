@@ -45,7 +45,9 @@ plt.show()
 # %% [markdown]
 # **Figure 8.1.** Two estimates of the density of the wait between eruptions: a cosine series, and a Gaussian kernel estimate with $h = 2.5$ minutes. They agree on the two modes, and differ on the depth of the valley.
 #
-# The blue curve is an **orthogonal series estimate**: a weighted sum of a few fixed functions, in which the data choose both the multiples and the number of terms. By the end of this chapter you will be able to
+# The blue curve is an **orthogonal series estimate**: a weighted sum of a few fixed functions, in which the data choose both the multiples and the number of terms.
+#
+# By the end of this chapter you will be able to
 #
 # - build a series estimate, and derive its MISE exactly;
 # - choose its number of terms from the data, and repair it when it goes negative;
@@ -68,7 +70,7 @@ plt.show()
 # \varphi_0(u) = 1, \qquad \varphi_j(u) = \sqrt2\cos(\pi j u) \quad\text{for } j = 1, 2, \dots \tag{8.2}
 # $$
 #
-# They have nothing to do with the normal density, whose letter they borrow.
+# They have nothing to do with the normal densities $\varphi_s$ of chapter 4, whose letter they borrow.
 
 
 # %%
@@ -628,7 +630,7 @@ for name, run in runners.items():
 # %% [markdown]
 # Your times will differ, but the pattern should not: the series beats the plain kernel sum many times over, and is itself beaten by the binned kernel estimate.
 #
-# The package's kernel estimates summarise a large sample in a similar way, called pooling. The observations in each cell of width $h/40$ become one, placed at their mean and weighted by their number, and the usual formula is applied to those. Deviations from a mean add up to zero, so the error is again of second order in the width. Empty cells cost nothing, whereas a distant outlier would stretch a grid of nodes. Pass `exact=True` to turn pooling off.
+# The package's kernel estimates summarise a large sample in a similar way, called **pooling**. The observations in each cell of width $h/40$ become one, placed at their mean and weighted by their number, and the usual formula is applied to those. Deviations from a mean add up to zero, so the error is again of second order in the width. Empty cells cost nothing, whereas a distant outlier would stretch a grid of nodes. Pass `exact=True` to turn pooling off.
 #
 # What remains special about a series is its size. A few coefficients are the whole estimate, and they can be stored, sent, or updated as data arrive.
 #
@@ -665,7 +667,7 @@ assert 0.25 < np.mean([fit.cutoff >= 2 * geyser.cutoff for fit in afresh]) < 0.4
 #
 # ### The waits are not independent
 #
-# The rows are in time order, and a short wait is nearly always followed by a long one: the correlation between neighbours is −0.54. Each $\hat\theta_j$ is still unbiased, but its variance is no longer $d_j/n$, so (8.8) and the rule (8.10) are only a guide here. Resampling single rows destroys the dependence. The **block bootstrap** preserves most of it, by drawing runs of consecutive rows and joining them end to end. We draw 34 runs of eight, and compare standard errors at the two modes and in the valley.
+# The waits alternate as the eruptions do, with a correlation of −0.54 between neighbours. Each $\hat\theta_j$ is still unbiased, but its variance is no longer $d_j/n$, so (8.8) and the rule (8.10) are only a guide here. Resampling single rows destroys the dependence. The **block bootstrap** preserves most of it, by drawing runs of consecutive rows and joining them end to end. We draw 34 runs of eight, and compare standard errors at the two modes and in the valley.
 
 # %%
 starts = rng.integers(272 - 7, size=(1000, 34, 1))
