@@ -53,7 +53,9 @@ plt.show()
 #
 # The line climbs steadily through two clouds that are nearly level, and the quadratic is nearly the same line. The cubic bends in the middle, but curls up on the left and dives on the right, where the data do no such thing. What a polynomial does in one place dictates what it does everywhere.
 #
-# From here on we estimate such curves without choosing a formula. By the end of this chapter you will be able to
+# From here on we estimate such curves without choosing a formula.
+#
+# By the end of this chapter you will be able to
 #
 # - write a kernel regression in three lines;
 # - derive its bias and variance, and predict what the bandwidth, the kernel and the spacing of the data do to them;
@@ -68,8 +70,6 @@ plt.show()
 # $$
 # m(x) = \operatorname{E}[Y \mid X = x] = \frac{\int y\,f(x, y)\,dy}{f(x)}. \tag{9.1}
 # $$
-#
-# The geyser's pairs are not in fact independent: one eruption's length has a correlation of −0.55 with the next one's. We shall check what that does when we choose $h$.
 #
 # We already know how to estimate both densities. Take [chapter 7](07_multivariate.ipynb)'s product kernel estimate, $\hat f(x, y) = n^{-1}\sum_i K_h(X_i - x)K_b(Y_i - y)$, where $K_h(u) = K(u/h)/h$. Cutting it at a wait $x$ gives a conditional density of the eruption's length, whose mean we can find numerically.
 
@@ -292,7 +292,7 @@ plt.show()
 #
 # *Proof.* The weights are constants, so $\hat m(x) = \sum_i W_i(x)m(X_i) + \sum_i W_i(x)\varepsilon_i$ is a constant plus independent terms of mean 0, whose variances add. ∎
 #
-# The estimator aims at a local average of the truth. Its variance is that of a plain mean of $1/\sum_i W_i(x)^2$ responses, the effective number of observations. With $k$ weights that add up to 1, that number is largest, at $k$, when they are equal: ragged weights are noisy.
+# The estimator aims at a local average of the truth. Its variance is that of a plain mean of $1/\sum_i W_i(x)^2$ responses, chapter 7's effective sample size. With $k$ weights that add up to 1, that number is largest, at $k$, when they are equal: ragged weights are noisy.
 #
 # To bring out $h$ we let $n$ grow. Recall that $\kappa_1 = \int K^2$ and $\kappa_2 = \int v^2K$.
 #
@@ -341,7 +341,7 @@ plt.show()
 # \end{aligned}
 # $$
 #
-# This is $h^2$ times the order of the variance that we are about to find, so by Chebyshev's inequality the randomness of the design adds a negligible share to the error.
+# This is $h^2$ times the order of the variance that we are about to find, and a variable is seldom many standard deviations from its mean (Chebyshev's inequality). So the randomness of the design adds a negligible share to the error.
 #
 # **Step 5: divide.** Chapter 4 showed that $\hat f(x)$ is consistent, so in large samples we may replace it by $f(x)$:
 #
@@ -384,7 +384,7 @@ assert sp.simplify(error.subs(h, 0) - claim) == 0
 # \operatorname{Var}\hat m(x) \approx \frac{\kappa_1\sigma^2}{nh\,f(x)}. \tag{9.9}
 # $$
 #
-# That completes the proof. ∎
+# This completes the proof of Theorem 9.2. ∎
 #
 # A density estimate's variance, $\kappa_1f(x)/(nh)$, had $f$ in the numerator. Here it is in the denominator, because this is the variance of a mean of $nhf(x)/\kappa_1$ observations. A regression is noisiest where the data are thinnest. On a fixed design at the quantiles of $f$, our sample means become Riemann sums for the same integrals, so (9.8) and (9.9) hold there too. Under heteroskedasticity, $\sigma^2(x)$ takes the place of $\sigma^2$, provided that it is continuous and bounded.
 #
@@ -482,7 +482,7 @@ assert np.allclose([fixed_bias, random_bias], biases, rtol=0, atol=0.005)
 #
 # ### The smoother matrix
 #
-# Evaluate the estimate at the design points, and stack the weights in an $n \times n$ **smoother matrix** $S$, with $S_{ij} = W_j(X_i)$. The vector of fitted values is then $SY$. Least squares has such a matrix too, the hat matrix $Z(Z'Z)^{-1}Z'$, where a prime is a transpose and the columns of $Z$ are the regressors: for a cubic, the powers 0 to 3 of the wait.
+# Evaluate the estimate at the design points, and stack the weights in an $n \times n$ **smoother matrix** $S$, with $S_{ij} = W_j(X_i)$. The vector of fitted values is then $SY$. Least squares has such a matrix too, the hat matrix $Z(Z^\top Z)^{-1}Z^\top$, where the columns of $Z$ are the regressors: for a cubic, the powers 0 to 3 of the wait.
 
 # %% jupyter={"source_hidden": true}
 # Plot two smoother matrices and the cubic's hat matrix.
@@ -539,7 +539,7 @@ plt.show()
 #
 # since the terms in $S_{ii}Y_i$ cancel. ∎
 #
-# Each residual is inflated by just enough to undo its own pull on the curve. We check that against 272 refits.
+# Each residual is inflated by just enough to undo its own pull on the curve, as 272 refits confirm.
 
 # %%
 fit = npt.nadaraya_watson(X, Y, 3)
@@ -592,7 +592,7 @@ assert best.search.minimum < 1.001 * min(left_out)
 #
 # ### When the rows are dependent
 #
-# Our argument for CV needed $\varepsilon_i$ to be uncorrelated with the noise of the rows that predict it. The geyser's rows are in time order, and serially correlated. A direct test is to leave out the five rows on either side of row $i$ as well, and see whether the choice moves.
+# Our argument for CV needed $\varepsilon_i$ to be uncorrelated with the noise of the rows that predict it. The geyser's rows are serially correlated, so we make the test that chapters 5 and 7 made for densities: leave out the five rows on either side of row $i$ as well, and see whether the choice moves.
 
 # %%
 apart = abs(np.arange(272)[:, None] - np.arange(272)) > 5
@@ -674,13 +674,13 @@ for h in [0.08, 0.04, 0.02]:
     print(f"h = {h}: bias at 0 is {npt.nadaraya_watson(gapped, gapped, h)(0):.3f}")
 
 # %% [markdown]
-# The neighbours' average distance is proportional to $h$, and so is this **boundary bias**: it roughly halves when $h$ does. That is a lower power than the $h^2$ of (9.8), so in large samples it dwarfs the bias inside.
+# The neighbours' average distance is proportional to $h$, and so is this bias, the regression form of **boundary bias**: it roughly halves when $h$ does. That is a lower power than the $h^2$ of (9.8), so in large samples it dwarfs the bias inside.
 #
 # In the gap, the Gaussian estimate follows the nearer group of points and then leaps to the other, inventing a step where there are no data. The biweight's window is empty in the middle, so (9.2) is $0/0$; the package returns NaN, with a warning. Draw the data with the curve, and do not read the curve where there are none.
 #
 # ## Back to the geyser
 #
-# We can now score the kernel fit and the polynomials by leaving one out, and we add a quintic, which has about as many degrees of freedom as the kernel fit. All are scored on the same rows, so we compare them by the differences of their squared errors, row by row. The standard error of the mean difference is a **paired standard error**.
+# We can now score the kernel fit and the polynomials by leaving one out, and we add a quintic, which has about as many degrees of freedom as the kernel fit. All are scored on the same rows, so we subtract their squared errors row by row, and give the mean difference a paired standard error.
 
 # %%
 rows = {"kernel": [best.df, np.mean(best.loo_residuals**2), 0, 0]}
