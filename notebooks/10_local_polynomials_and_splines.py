@@ -16,7 +16,7 @@
 # %% [markdown]
 # # 10. Local polynomials and splines
 #
-# When a household has 1% more to spend, how much more goes on food? The answer lies in the slope of an **Engel curve**, the mean share of the budget that a good takes at each level of total spending. Here are 1,655 British households in 1995, with the Nadaraya–Watson estimate of [chapter 9](09_kernel_regression.ipynb). As a check, we also cut the households into ten equal groups by spending, and mark each group's mean.
+# When a household has 1% more to spend, how much more goes on food? The answer lies in the slope of an **Engel curve**, the mean share of the budget that a good takes at each level of total spending. We draw it for 1,655 British households in 1995, by the Nadaraya–Watson estimator of [chapter 9](09_kernel_regression.ipynb), with the means of ten equal groups as a check.
 
 # %%
 import warnings
@@ -54,7 +54,9 @@ plt.show()
 #
 # The curve passes below the means of the poorer groups and above those of the richer ones. These means lie nearly on a straight line, so there is no peak for smoothing to cut. The culprit is the design bias of (9.8), and it spoils the slope, the very thing that we want to know.
 #
-# In this chapter we remove it, and meet the two smoothers that most people use. By the end you will be able to
+# In this chapter we remove it, and meet the two smoothers that most people use.
+#
+# By the end you will be able to
 #
 # - write a local polynomial, say which biases it removes, and estimate a derivative with it;
 # - derive the smoothing spline, and read it as a rule for shrinking coefficients;
@@ -64,7 +66,7 @@ plt.show()
 #
 # ## A local mean cannot follow a slope
 #
-# To isolate the fault, let the data lie exactly on the line $m(x) = x$, with no noise, and try two designs: one evenly spaced, and one bell-shaped like log spending. At $x = 1.9$ we also mark the window's **centre of gravity**, the kernel-weighted mean of the $X_i$.
+# To isolate the fault, let the data lie exactly on the line $m(x) = x$, as they did in Figure 9.10, and add a design that is bell-shaped like log spending. At $x = 1.9$ we mark the window's **centre of gravity**, the kernel-weighted mean of the $X_i$.
 
 # %% jupyter={"source_hidden": true}
 # Plot Nadaraya–Watson on a noiseless line, for two designs.
@@ -83,7 +85,7 @@ plt.show()
 # %% [markdown]
 # **Figure 10.2.** Nadaraya–Watson estimates of a noiseless line. The estimate at 1.9 is the line's height at the window's centre of gravity (orange dot), carried sideways.
 #
-# On the left the estimate is right in the middle and bends away at the boundaries, where all the neighbours lie on one side. On the right it is wrong almost everywhere, because every point has more neighbours towards the centre than away from it. These are one fault. A lopsided window finds the height of $m$ at its centre of gravity, and reports it at $x$.
+# The boundary bias on the left and the design bias on the right are one fault. A lopsided window finds the height of $m$ at its centre of gravity, and reports it at $x$.
 #
 # To see that in symbols, take any linear smoother $\hat m(x) = \sum_i W_i(x)Y_i$, with $Y_i = m(X_i) + \varepsilon_i$. With the design held fixed, (9.6) gives $\operatorname{E}\hat m(x) = \sum_i W_i(x)\,m(X_i)$. Expand each $m(X_i)$ about $x$ by Taylor's theorem, and collect terms:
 #
@@ -94,7 +96,7 @@ plt.show()
 # \end{aligned} \tag{10.1}
 # $$
 #
-# The **moments** $M_k$ of the weights decide the bias. Nadaraya–Watson has $M_0 = 1$, so it gets a constant right. But nothing makes $M_1$ zero, and $M_1$ is just the centre of gravity minus $x$. Let $f$ be the density of the $X_i$. Recall that $\kappa_1 = \int K^2$ and $\kappa_2 = \int v^2K$. In a large sample sums become integrals, and with $v = (X_i - x)/h$,
+# The **moments** $M_k$ of the weights decide the bias. Nadaraya–Watson has $M_0 = 1$, so it gets a constant right. But nothing makes $M_1$ zero, and $M_1$ is just the centre of gravity minus $x$. Let $f$ be the density of the $X_i$, and recall that $\kappa_2 = \int v^2K$. In a large sample sums become integrals, and with $v = (X_i - x)/h$,
 #
 # $$
 # \begin{aligned}
@@ -160,7 +162,7 @@ literal = npt.local_polynomial(spending, food, 0.3, exact=True)
 assert np.allclose([heights, slopes], [literal(at), literal.derivative(at)])
 
 # %% [markdown]
-# From the poorest tenth to the richest, the local line stays with the groups' means, while the local mean is too low by 0.014 at one end and too high by 0.022 at the other.
+# The local line stays with the groups' means throughout, while the local mean is too low by 0.014 at one end and too high by 0.022 at the other.
 #
 # ### What it gains, and what it costs
 #
@@ -172,14 +174,14 @@ assert np.allclose([heights, slopes], [literal(at), literal.derivative(at)])
 #
 # What remains of (10.1) is the curvature term. In the interior the correction in (10.4) is small and the weights are nearly those of Nadaraya–Watson, so $M_2 \approx h^2\kappa_2$ and the variance is as before. That argument is heuristic; we quote the result from Fan and Gijbels (1996).
 #
-# > **Theorem 10.2 (Bias and variance of the local line).** Let the $X_i$ be independent draws from $f$, and the noise independent with mean 0 and variance $\sigma^2$. Let $f$ and $m''$ be bounded, and continuous at an interior point $x$ with $f(x) > 0$. Let $K$ be a bounded, symmetric density, either Gaussian or zero outside an interval. As $h \to 0$ and $nh \to \infty$, the bias and variance given the design have the leading terms
+# > **Theorem 10.2 (Bias and variance of the local line).** Let the $X_i$ be independent draws from $f$, and the noise independent with mean 0 and variance $\sigma^2$. Let $f$ and $m''$ be bounded, and continuous at an interior point $x$ with $f(x) > 0$. Let $K$ be a bounded, symmetric density, either Gaussian or zero outside an interval. As $h \to 0$ and $nh \to \infty$, the bias and variance given the design, with $\kappa_1 = \int K^2$, have the leading terms
 # >
 # > $$
 # > \operatorname{bias}\hat m(x) \approx \tfrac12h^2\kappa_2\,m''(x), \qquad
 # > \operatorname{Var}\hat m(x) \approx \frac{\kappa_1\sigma^2}{nhf(x)}. \tag{10.5}
 # > $$
 #
-# The bias no longer involves the design density. Let us test this on $m(x) = \sin 2x$, with 500 exponential $X_i$. That design has a boundary at 0, and $f'/f = -1$ beyond it.
+# The design density has gone from the bias. We test this on $m(x) = \sin 2x$ and 500 exponential $X_i$, a design with a boundary at 0 and $f'/f = -1$ beyond it.
 
 
 # %%
@@ -219,7 +221,7 @@ assert np.abs(bias[0] - curvature_term - design_term)[8:].max() < 0.015
 # %% [markdown]
 # **Figure 10.3.** Bias and standard deviation over 400 samples with an exponential design. A local mean is badly biased at the boundary. A local line is not, but is more variable there.
 #
-# In the interior each bias follows its theory, and the two standard deviations are nearly equal: the design bias has gone, without the extra variance that Gasser–Müller paid to remove it. At the boundary the local mean's bias is near the $0.8 \times 0.15 \times 2 = 0.24$ that (10.2) predicts, and the local line's is a small fraction of that. Here there is a price, a standard deviation over half as large again, since walking from $\bar X_x$ out to the boundary is extrapolation.
+# In the interior each bias follows its theory, and the two standard deviations are nearly equal: the design bias has gone, without the extra variance that Gasser–Müller paid to remove it. At the boundary the local mean's bias is near the $0.8 \times 0.15 \times 2 = 0.24$ that (10.2) predicts. The local line has next to none, but its standard deviation there is over half as large again, since walking from $\bar X_x$ out to the boundary is extrapolation.
 #
 # ## Higher degrees
 #
@@ -259,7 +261,7 @@ explore(draw_weights, x=np.linspace(0, 0.35, 15))
 #
 # <details><summary>Answer</summary>
 #
-# Some must be negative. At the boundary the local mean merely loses half its kernel. The higher degrees pile weight on the nearest points and balance them with negative weights further in. By $x = 0.3$, nearly four bandwidths from the boundary, the four curves have merged into two: degrees 0 and 1 are the same Gaussian bump, and degrees 2 and 3 share a narrower one with negative side lobes, a fourth-order kernel (Problem 10.3). A local polynomial builds the right kernel for each place without being told where the data end.
+# Some must be negative: the higher degrees pile weight on the nearest points, and balance them with negative weights further in. By $x = 0.3$ the four curves have merged into two. Degrees 0 and 1 are the same Gaussian bump, and degrees 2 and 3 share a narrower one with negative side lobes, the fourth-order kernel of Problem 4.5. A local polynomial builds the right kernel for each place without being told where the data end.
 #
 # </details>
 #
@@ -284,7 +286,7 @@ pd.DataFrame(rows).T.rename_axis(["x", "degree"]).round(2) + 0  # No −0.00.
 # %% [markdown]
 # At the boundary each degree clears one more moment, and the variance climbs steeply. In the interior, symmetry clears the odd moments anyway, so the degrees come in pairs with equal variance. Going from 0 to 1, or from 2 to 3, removes the leading boundary bias and design bias at no cost in interior variance, which is why odd degrees are preferred. Going from 1 to 3 removes the $h^2$ bias at peaks, and multiplies the variance by 1.69.
 #
-# That compares degrees at one $h$, but each should have its own. The `mcycle` data, the acceleration of a head in a simulated motorcycle crash, in multiples of gravity, have a sharp trough to test them on. We let cross-validation choose.
+# That compares degrees at one $h$, but each should have its own, so we let cross-validation choose. The `mcycle` data have a sharp trough to test them on. They record the acceleration of a head in a simulated motorcycle crash, in multiples of gravity.
 
 # %%
 crash = npt.datasets.mcycle()
@@ -302,7 +304,7 @@ plt.show()
 # %% [markdown]
 # **Figure 10.5.** Local polynomials for the motorcycle crash, each at its cross-validated bandwidth. Degrees 2 and 3 reach the trough with wider windows and fewer degrees of freedom than degrees 0 and 1.
 #
-# The local mean needs a narrow window to reach the trough, and so it wiggles after 35 ms. Higher degrees can bend inside the window. To see whether they predict better, we compare each with the local line, row by row, as in chapter 9.
+# The local mean needs a narrow window to reach the trough, and so it wiggles after 35 ms. Higher degrees can bend inside the window. Do they predict better than the local line?
 
 # %%
 squares = pd.DataFrame({fit.degree: fit.loo_residuals**2 for fit in fits})
@@ -318,17 +320,17 @@ resampled = excess.to_numpy()[rng.integers(133, size=(2000, 133))].mean(axis=1)
 assert np.quantile(resampled[:, 0], 0.025) > 0
 
 # %% [markdown]
-# The line beats the mean by over two paired standard errors. Degrees 2 and 3 score a little better still, but by margins that 133 readings do not establish. Degree 1 is a sound default, and 2 or 3 is worth trying when there are sharp peaks.
+# The line beats the mean by over two paired standard errors. Degrees 2 and 3 do better still, but by margins that 133 readings do not establish. Degree 1 is a sound default, and 2 or 3 is worth trying when there are sharp peaks.
 #
 # ## Derivatives
 #
-# So far we have thrown away every coefficient but the first. Compare the polynomial in (10.6) with Taylor's, and $\beta_k$ stands where $m^{(k)}(x)/k!$ does. So
+# The other coefficients are useful too. Compare the polynomial in (10.6) with Taylor's, and $\beta_k$ stands where $m^{(k)}(x)/k!$ does. So
 #
 # $$
 # \hat m^{(k)}(x) = k!\,\hat\beta_k \tag{10.7}
 # $$
 #
-# estimates the $k$th derivative, for $k \le p$. (This is the slope of the local fit, which is close to the slope of the curve $\hat m$ but not the same.) Here are local lines through ten samples, each of 200 evenly spaced points, and their slopes.
+# estimates the $k$th derivative, for $k \le p$. (This is the slope of the local fit, which is close to the slope of the curve $\hat m$ but not the same.)
 
 
 # %% jupyter={"source_hidden": true}
@@ -350,7 +352,7 @@ right.set(xlabel="x", ylabel="m′(x)")
 plt.show()
 
 # %% [markdown]
-# **Figure 10.6.** Local linear estimates of a sine wave (left) and of its slope (right), from ten samples with $h = 0.05$. A bandwidth that gives good curves gives noisy slopes, above all at the boundaries.
+# **Figure 10.6.** Local linear estimates of a sine wave (left) and of its slope (right), from ten samples of 200 evenly spaced points, with $h = 0.05$. A bandwidth that gives good curves gives noisy slopes, above all at the boundaries.
 #
 # Why are slopes so noisy? Look at (10.4). In the interior $\bar X_x \approx x$, and the denominator of $\hat\beta_1$ is about $nf(x)h^2\kappa_2$. The numerator is a sum of independent terms, so its variance is $\sigma^2\sum_i K_h(X_i - x)^2(X_i - x)^2 \approx \sigma^2nf(x)h\int v^2K(v)^2dv$. Divide by the square of the denominator:
 #
@@ -358,7 +360,7 @@ plt.show()
 # \operatorname{Var}\hat m'(x) \approx \frac{\sigma^2\int v^2K(v)^2dv}{nh^3f(x)\,\kappa_2^2}. \tag{10.8}
 # $$
 #
-# Where (10.5) had $h$, this has $h^3$. If $m$ has a third derivative the squared bias is still of order $h^4$, so the two now balance at $h \propto n^{-1/7}$, with a mean squared error of order $n^{-4/7}$ instead of $n^{-4/5}$. A slope is harder to estimate than a level, and in large samples it wants a wider window than the one that cross-validation chooses for the local line. It also wants one more degree. A lopsided window on a curved $m$ biases the line's slope, just as it biased the mean's height on a sloping one, and a local quadratic removes that bias (Problem 10.5).
+# Where (10.5) had $h$, this has $h^3$. If $m$ has a third derivative the squared bias is still of order $h^4$, so the two now balance at $h \propto n^{-1/7}$, with a mean squared error of order $n^{-4/7}$ instead of $n^{-4/5}$. So in large samples a slope wants a wider window than cross-validation chooses for the curve. It also wants one more degree: a lopsided window on a curved $m$ biases a line's slope, and a local quadratic removes that bias (Problem 10.5).
 #
 # ## Lowess
 #
@@ -376,7 +378,7 @@ def our_lowess(x, X, Y, frac):
 
 
 # %% [markdown]
-# Let us try it on the crash, first as it comes, and then with one reading spoilt, as if by a fault in the instrument.
+# We try it on the crash, first as it comes, and then with one reading spoilt.
 
 # %% jupyter={"source_hidden": true}
 # Check our lowess against statsmodels', and plot it with and without an outlier.
@@ -397,7 +399,7 @@ plt.show()
 # %% [markdown]
 # **Figure 10.7.** Left: lowess with its default fraction flattens the crash. Right: one spoilt reading drags the local line towards it, and lowess ignores it.
 #
-# Nothing chooses the fraction from the data, so you must. Resistance to outliers has a price too. Lowess is not linear in $Y$, so there is no smoother matrix and no leave-one-out shortcut. And if the noise is skewed, as wages are, it discounts the long tail and no longer estimates the mean. [Chapter 17](17_quantiles_and_outliers.ipynb) resists outliers by estimating the median instead.
+# You must choose the fraction yourself, and resistance has its price. Lowess is not linear in $Y$, so it has no smoother matrix or leave-one-out shortcut. If the noise is skewed, it discounts the long tail and no longer estimates the mean. [Chapter 17](17_quantiles_and_outliers.ipynb) resists outliers by estimating the median instead.
 #
 # ## The smoothing spline
 #
@@ -407,7 +409,7 @@ plt.show()
 # \sum_{i=1}^n \{Y_i - g(X_i)\}^2 + \lambda\int g''(x)^2dx. \tag{10.9}
 # $$
 #
-# The integral is $R(g'')$, the total squared curvature that we met in [chapter 4](04_mise.ipynb), which we shall call the curve's **roughness**. The **penalty** $\lambda > 0$ sets how much roughness counts against fit. Straight lines have no roughness, so as $\lambda \to \infty$ we get the least-squares line. As $\lambda \to 0$ the curve passes through the data, or through their mean where the $X_i$ are tied.
+# The integral is the $R(g'')$ of [chapter 4](04_mise.ipynb), which from now on we call simply the curve's **roughness**. The **penalty** $\lambda > 0$ sets how much roughness counts against fit. Straight lines have no roughness, so as $\lambda \to \infty$ we get the least-squares line. As $\lambda \to 0$ the curve passes through the data, or through their mean where the $X_i$ are tied.
 #
 # ### The answer is made of cubics
 #
@@ -430,7 +432,7 @@ plt.show()
 #
 # ### Writing it
 #
-# Let $b_j$ be the natural cubic spline that is 1 at knot $j$ and 0 at the others. The spline with heights $a_1, \dots, a_q$ is $\sum_j a_jb_j$. Define the matrices $B_{ij} = b_j(X_i)$ and $\Omega_{jk} = \int b_j''b_k''$. Then (10.9) is $\lVert Y - Ba\rVert^2 + \lambda a^\top\Omega a$. (Primes are busy with derivatives here, so in this chapter and its sheet we write a transpose as $a^\top$.) Its gradient is $-2B^\top(Y - Ba) + 2\lambda\Omega a$, which is zero at
+# Let $b_j$ be the natural cubic spline that is 1 at knot $j$ and 0 at the others. The spline with heights $a_1, \dots, a_q$ is $\sum_j a_jb_j$. Define the matrices $B_{ij} = b_j(X_i)$ and $\Omega_{jk} = \int b_j''b_k''$. Then (10.9) is $\lVert Y - Ba\rVert^2 + \lambda a^\top\Omega a$. Its gradient is $-2B^\top(Y - Ba) + 2\lambda\Omega a$, which is zero at
 #
 # $$
 # \begin{aligned}
@@ -451,7 +453,7 @@ def spline_basis(X):
 
 
 # %% [markdown]
-# With the basis and $\Omega$ in hand, (10.10) takes one line. We try $\lambda = 20$ on the crash.
+# Formula (10.10) now takes one line. We try $\lambda = 20$ on the crash.
 
 # %%
 b, Omega = spline_basis(time)
@@ -471,7 +473,7 @@ assert np.allclose(S @ accel, theirs(time))
 # %% [markdown]
 # The penalty is in the units of $x$ cubed, so its size tells us little. It is more useful to state the degrees of freedom, $\operatorname{trace}S$, which run from 2 for a line to $q$. That is what `npt.smoothing_spline(x, y, df)` asks for.
 #
-# The slider shows the spline, and beside it the weights that it uses at two times. Before you move it, predict: how many degrees of freedom does it take to reach the bottom of the trough? And what will the weights look like, given that (10.9) mentions no kernel?
+# How many degrees of freedom will it take to reach the bottom of the trough? And what will the weights look like, given that (10.9) mentions no kernel? Guess, and then use the slider.
 
 
 # %% jupyter={"source_hidden": true}
@@ -494,7 +496,7 @@ explore(draw_spline, df=[2, 3, 4, 5, 6, 8, 10, 12, 14, 17, 20, 25, 30, 40, 60])
 #
 # <details><summary>Answer</summary>
 #
-# About 12. With 8 the trough is still too shallow, and beyond 20 the curve chases the noise on the right. Once there are more than a few degrees of freedom the weights are a bump with small negative lobes, much like the local cubic's, and it narrows as df rises. So a spline behaves like a kernel smoother. Its bump is a little wider at 44 ms, where readings are sparse, than at 16 ms, where they are dense: it adapts to the design by itself.
+# About 12. With 8 the trough is still too shallow, and beyond 20 the curve chases the noise on the right. The weights are a bump with small negative lobes, much like the local cubic's, which narrows as df rises. So a spline behaves like a kernel smoother, and one that widens its window by itself where readings are sparse.
 #
 # </details>
 #
@@ -546,23 +548,23 @@ plt.show()
 # %% [markdown]
 # **Figure 10.9.** Left: three Demmler–Reinsch functions for the crash's design. Right: the share of each coefficient that the spline keeps, for three penalties.
 #
-# The $\psi_k$ are waves of rising frequency, like the cosines of [chapter 8](08_series.ipynb), so the spline is a series estimator too. The first two span the straight lines, have $\rho_k = 0$, and are never shrunk. The rest are shrunk more the rougher they are, and the degrees of freedom count how many are kept, in fractions.
+# The $\psi_k$ are waves of rising frequency, and (10.11) shrinks them as (8.12) shrank the cosines. The first two span the straight lines, have $\rho_k = 0$, and are never shrunk. The rest are shrunk more the rougher they are, and the degrees of freedom count how many are kept, in fractions.
 #
 # ## Letting the data choose
 #
-# Cross-validation could choose $\lambda$, shortcut and all. The package uses a steadier method, which treats $\lambda$ as a parameter and estimates it by maximum likelihood. But (10.9) holds no probability, so we must first find a model in which $\lambda$ appears. Since the spline treats each coefficient separately, we can begin with just one.
+# Cross-validation could choose $\lambda$, shortcut and all. The package uses a steadier method, which estimates $\lambda$ by maximum likelihood, and for that we need a model in which $\lambda$ appears. Since the spline treats each coefficient separately, we begin with just one.
 #
 # ### One coefficient
 #
 # Let the noise be independent and normal, with variance $\sigma^2$, which for now we take as known. Each $z_k$ is a weighted sum of the $Y_i$ whose squared weights add up to 1. So, dropping the subscript,
 #
 # $$
-# z = \theta + e, \qquad e \sim N(0, \sigma^2),
+# z = \theta + \varepsilon, \qquad \varepsilon \sim N(0, \sigma^2),
 # $$
 #
-# where $\theta$ is the coefficient that we would get from noiseless data. How much of $z$ should we keep? Nearly all if $\theta$ is likely to be much larger than the noise, and little if it is likely to be much smaller.
+# where $\theta$ is the coefficient that we would get from noiseless data. How much of $z$ should we keep? In (8.11) the best share was signal over signal plus noise, which depends on the unknown $\theta$.
 #
-# To make "likely" precise, suppose that $\theta$ was itself drawn at random, independently of the noise, from $N(0, \tau^2)$. A distribution that describes a parameter before we see the data is called a **prior**. This one says that $\theta$ is as likely to be negative as positive, and has a typical size $\tau$. We can simulate both stages, here with $\tau = 2$ and $\sigma = 1$, and ask what $\theta$ was in the cases where $z$ came out near 3.
+# So suppose that $\theta$ was itself drawn at random, independently of the noise, from $N(0, \tau^2)$. A distribution that describes a parameter before we see the data is called a **prior**. This one gives $\theta$ a typical size $\tau$, and either sign. We simulate both stages, with $\tau = 2$ and $\sigma = 1$, and ask what $\theta$ was in the cases where $z$ came out near 3.
 
 # %%
 theta = rng.normal(0, 2, size=200_000)  # Draw from the prior,
@@ -590,13 +592,11 @@ assert abs(theta[near_3].mean() - 2.4) < 0.05 and abs(theta[near_3].var() - 0.8)
 #
 # The mean is 2.4, well short of 3. Small values of $\theta$ are commoner than large ones, so a $z$ of 3 is more often a smaller $\theta$ pushed up by noise than a larger one pushed down. The distribution of $\theta$ given $z$, a vertical slice through the figure, is called the **posterior**.
 #
-# > **Proposition 10.4 (Shrinkage from a normal prior).** Let $z = \theta + e$, where $\theta \sim N(0, \tau^2)$ and $e \sim N(0, \sigma^2)$ are independent. Then $z \sim N(0, \sigma^2 + \tau^2)$, and the posterior of $\theta$ is $N(cz, c\sigma^2)$, where $c = \tau^2/(\sigma^2 + \tau^2)$.
+# > **Proposition 10.4 (Shrinkage from a normal prior).** Let $z = \theta + \varepsilon$, where $\theta \sim N(0, \tau^2)$ and $\varepsilon \sim N(0, \sigma^2)$ are independent. Then $z \sim N(0, \sigma^2 + \tau^2)$, and the posterior of $\theta$ is $N(cz, c\sigma^2)$, where $c = \tau^2/(\sigma^2 + \tau^2)$.
 #
 # *Proof.* Independent normals add, and so do their variances. Next, $\theta - cz$ has covariance $\tau^2 - c(\sigma^2 + \tau^2) = 0$ with $z$. The two are jointly normal, so they are independent, and knowing $z$ leaves $\theta - cz$ normal with mean 0. Its variance is $(1 - c)^2\tau^2 + c^2\sigma^2 = c\sigma^2$. ∎
 #
-# The posterior mean keeps the share $c$ of $z$, which is the signal's share of the variance: $4/5$ in our simulation.
-#
-# That needs $\tau$, which nobody has told us. But the first half of the proposition says that $\tau$ shows in the size of $z$. The $N(0, \sigma^2 + \tau^2)$ density at the observed $z$ is a likelihood for $\tau$, called the **marginal likelihood** because $\theta$ has been averaged out. Minus twice its logarithm is a constant plus
+# The posterior mean keeps the share $c$ of $z$, or $4/5$ in our simulation. This is (8.11) with $\tau^2$ in place of $\theta^2$. Nobody has told us $\tau$, but the first half of the proposition says that $\tau$ shows in the size of $z$. The $N(0, \sigma^2 + \tau^2)$ density at the observed $z$ is a likelihood for $\tau$, called the **marginal likelihood** because $\theta$ has been averaged out. Minus twice its logarithm is a constant plus
 #
 # $$
 # \log(\sigma^2 + \tau^2) + \frac{z^2}{\sigma^2 + \tau^2}.
@@ -620,7 +620,7 @@ assert abs(theta[near_3].mean() - 2.4) < 0.05 and abs(theta[near_3].var() - 0.8)
 # z_k \sim N(0, \sigma^2u_k), \qquad u_k = 1 + \frac{1}{\lambda\rho_k}. \tag{10.12}
 # $$
 #
-# This is a prediction that we can hold against the data: $z_k$ should have a size of about $\sigma\sqrt{u_k}$. The slider draws both for the crash, with $\sigma = 23$, near the standard deviation of the residuals. Which $\lambda$ makes the curve follow the points? What goes wrong on either side of it?
+# So $z_k$ should have a size of about $\sigma\sqrt{u_k}$. The slider sets this beside the crash's coefficients, with $\sigma = 23$, near the standard deviation of the residuals. Which $\lambda$ makes the curve follow the points? What goes wrong on either side of it?
 
 
 # %% jupyter={"source_hidden": true}
@@ -642,13 +642,13 @@ explore(draw_prior, penalty=[0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000,
 #
 # <details><summary>Answer</summary>
 #
-# About 10. With $\lambda = 1000$ the curve drops to the noise too soon, and leaves $z_6$ to $z_9$ four or more standard deviations out. With $\lambda = 0.1$ it expects large coefficients as far as $k = 20$, and they do not come. Points far *below* the curve are no surprise now and then, since a normal variable can fall near zero.
+# About 10. With $\lambda = 1000$ the curve drops to the noise too soon, and leaves $z_6$ to $z_9$ four or more standard deviations out. With $\lambda = 0.1$ it expects large coefficients as far as $k = 20$, and they do not come. An occasional point far *below* the curve is no surprise, as a normal variable can fall near zero.
 #
 # </details>
 #
 # ### Restricted maximum likelihood
 #
-# The marginal likelihood does what you have just done by eye, and estimates $\sigma$ as well. We build it in three steps.
+# The marginal likelihood does what you have just done by eye, and estimates $\sigma$ as well.
 #
 # **Step 1: choose the data.** We leave out $z_1$ and $z_2$, about which the prior says nothing. Hence the name, **restricted maximum likelihood**, or REML. That leaves $q - 2$ of the $z_k$. If some $X_i$ are tied, the data have $n - q$ further coordinates, which are pure $N(0, \sigma^2)$ noise and have the sum of squares $Q_0$.
 #
@@ -698,7 +698,7 @@ assert np.all(np.abs(z[5:9]) > 4 * 23 * np.sqrt(1 + 1 / (1000 * rho[5:9])))
 #
 # ### Does it work when the prior is false?
 #
-# Real curves are not drawn from our prior, so REML must be judged by its results. We give it and cross-validation the same 1,000 samples of 100 noisy points on one fixed sine wave, and record the degrees of freedom that each chooses, and its mean squared error.
+# Real curves are not drawn from our prior, so we judge REML by its results. It and cross-validation get the same 1,000 samples of 100 noisy points on a sine wave.
 
 # %% jupyter={"source_hidden": true}
 # Simulate both selectors in the Demmler–Reinsch basis, and check the package's.
@@ -730,15 +730,15 @@ assert ratios.max() < 1.05 and np.median(ratios) > 0.95
 summary.round(1)
 
 # %% [markdown]
-# The typical choices are close. But now and then cross-validation mistakes noise for signal and spends several times too many degrees of freedom, as it did for densities in [chapter 5](05_cross_validation.ipynb). REML hardly ever does, and its mean squared error is smaller, by over three paired standard errors. That is a result for this curve, and no theorem. Both methods assume independent noise, and both undersmooth when neighbouring errors are positively correlated.
+# The typical choices are close, but now and then cross-validation mistakes noise for signal, as it did for densities in [chapter 5](05_cross_validation.ipynb). REML hardly ever does, and on this curve its mean squared error is smaller by over three paired standard errors. Both methods undersmooth if neighbouring noise terms are positively correlated.
 #
-# Heteroskedasticity can mislead REML too. Where a thin tail of the design is also noisy, the $\psi_k$ that live there have large $z_k$, and (10.12), with its single $\sigma^2$, takes them for signal. So the package also estimates the noise where the curve spends its degrees of freedom: the mean of $\{Y_i - \hat m(X_i)\}^2/(1 - S_{ii})$, weighted by the leverages $S_{ii}$. When that exceeds the usual estimate of $\sigma^2$ it takes its place, and the curve comes out smoother. For the crash it is the smaller of the two, which is why (10.13) gave the package's answer. The same idea allows for sampling weights and for rows that share noise (`weights=` and `cluster=`, [chapter 19](19_clusters_seasons_and_groups.ipynb)).
+# Heteroskedasticity can mislead REML too. Where a thin tail of the design is also noisy, the $\psi_k$ that live there have large $z_k$, and (10.12), with its single $\sigma^2$, takes them for signal. So the package also estimates the noise where the curve spends its degrees of freedom: the mean of $\{Y_i - \hat m(X_i)\}^2/(1 - S_{ii})$, weighted by the leverages $S_{ii}$. When that exceeds the usual estimate of $\sigma^2$ it takes its place, and the curve comes out smoother. For the crash it is the smaller of the two, which is why (10.13) gave the package's answer. [Chapter 19](19_clusters_seasons_and_groups.ipynb) extends the idea to rows that share noise.
 #
 # > **Note.** SciPy's `make_smoothing_spline` and R's `smooth.spline` choose by a form of cross-validation, so their automatic curves differ from ours.
 #
 # ## Beyond the data
 #
-# Outside the outer knots there is nothing to fit and bending is still penalised, so the spline continues as a straight line. A local polynomial continues whatever it finds in the last few readings. The crash's record ends at 57.6 ms; we follow the curves a little further.
+# Outside the outer knots there is nothing to fit and bending is still penalised, so the spline continues as a straight line. A local polynomial continues whatever it finds in the last few readings, which for the crash end at 57.6 ms.
 
 
 # %% jupyter={"source_hidden": true}
@@ -774,17 +774,11 @@ assert local_noise < automatic.noise_variance
 # %% [markdown]
 # **Figure 10.12.** Four smoothers at the end of the crash and beyond it (shaded). Left: the formulas as they stand. Right: the package widens a local polynomial's window where its variance would explode.
 #
-# The curves roughly agree while there are data, and part where there are none. On the left the local mean settles on the last reading, while the line and the cubic extrapolate from a handful of noisy points, with a variance that grows without limit. The same can happen inside a gap in the design.
+# On the left the local mean settles on the last reading, while the line and the cubic extrapolate from a handful of noisy points, with a variance that grows without limit. The same can happen inside a gap in the design.
 #
 # On the right the package departs from (10.6), following Seifert and Gasser (1996): where the estimate could be much noisier than a single $Y_i$, it increases $h$ until that is no longer so. The result is still a local polynomial, so Proposition 10.1 holds, and no fitted value at an $X_i$ changes. The price is more bias where $m$ bends. Far from all the data it returns NaN, and `exact=True` gives (10.6) as it stands.
 #
-# Limiting the variance does not make an extrapolation right: the cubic still wanders. Even the spline's sober straight line rests on the last few readings.
-
-# %%
-print(f"the spline at 200 ms: {automatic(200):.0f} g")
-
-# %% [markdown]
-# It has the rider's head at hundreds of times gravity long after the crash is over.
+# Limiting the variance does not make an extrapolation right: the cubic still wanders, and even the spline's sober straight line rests on the last few readings.
 #
 # ## Back to the households
 #
@@ -841,7 +835,7 @@ assert fall > 2.5 * np.hypot(se.alcohol.poorest, se.alcohol.richest)
 eta.map("{:.2f}".format) + se.map(" ({:.2f})".format)
 
 # %% [markdown]
-# Food is a necessity in every third, and leisure a luxury. Alcohol's elasticity falls by about three standard errors from the poorest third to the richest, where it is a necessity. A model with one elasticity for each good could never have shown that. It may well be a luxury for the poorest, but that estimate is under two standard errors above 1. Nor should we interpret the details of the hump for leisure.
+# Food is a necessity in every third, and leisure a luxury. Alcohol's elasticity falls by about three standard errors from the poorest third to the richest, where it is a necessity. A model with one elasticity for each good could never have shown that. For the poorest it may be a luxury, but that estimate is under two standard errors above 1. The hump for leisure is too uncertain to interpret.
 #
 # Last, we set food's elasticity at the median beside what Figure 10.1 would have told us. A local mean has no slope of its own, so we take a difference along its curve.
 
@@ -854,7 +848,7 @@ for fit in (mean, npt.nadaraya_watson(spending, food)):
     print(f"Nadaraya–Watson, h = {fit.bandwidth:.2f}: {1 + slope / fit(median):.2f}")
 
 # %% [markdown]
-# Around the median, households that spend 1% more in all spend a little under half a per cent more on food. The flattened curve would have said nearly two-thirds. Left to cross-validation, Nadaraya–Watson halves its window to escape the bias, and gets part of the way.
+# Around the median, households that spend 1% more in all spend a little under half a per cent more on food. The flattened curve would have said nearly two-thirds. Left to cross-validation, Nadaraya–Watson halves its window, and escapes part of the bias.
 #
 # All this compares different households, and they differ in more than spending: [chapter 13](13_semiparametric.ipynb) allows for children, and [chapter 14](14_uncertainty.ipynb) puts bands around such curves.
 #
