@@ -25,7 +25,7 @@
 # - say which new cases the model can predict;
 # - recognise an interaction and concurvity, the two ways in which it misleads.
 #
-# You need the smoother matrix and leverage from [chapter 9](09_kernel_regression.ipynb), the smoothing spline from [chapter 10](10_local_polynomials_and_splines.ipynb), and multiple regression with its $t$ and $F$ tests. Allow about two and a half hours, and two more for the problems.
+# You need the smoother matrix and leverage from [chapter 9](09_kernel_regression.ipynb), the smoothing spline and its prior from [chapter 10](10_local_polynomials_and_splines.ipynb), and multiple regression with its $t$ and $F$ tests. Allow about two and a half hours, and two more for the problems.
 
 # %%
 from itertools import product
@@ -80,7 +80,7 @@ plt.show()
 #
 # > **Theorem 11.1 (Rate of an additive fit).** Let the observations be independent draws from (11.1), with noise of bounded variance. Let $X$ have a density bounded away from 0 and infinity on $[0, 1]^d$, and each $f_j$ a bounded second derivative. Then spline estimates of the components can attain an integrated squared error of order $n^{-4/5}$, for any fixed $d$.
 #
-# Without additivity the best order is $n^{-4/(d+4)}$ ([chapter 22](22_limits_of_estimation.ipynb)). To see the difference, draw $n = 300$ points from the unit cube, with noise of standard deviation $\sigma = 0.5$ and $m(x) = \sqrt{2/d}\,\sum_j \sin 2\pi x_j$, which has variance 1 whatever $d$ is.
+# Without additivity the order is $n^{-4/(d+4)}$, as for a density in (7.8), and Problem 22.5 shows that no method improves on that. To see the difference, draw $n = 300$ points from the unit cube, with noise of standard deviation $\sigma = 0.5$ and $m(x) = \sqrt{2/d}\,\sum_j \sin 2\pi x_j$, which has variance 1 whatever $d$ is.
 
 
 # %% jupyter={"source_hidden": true}
@@ -266,19 +266,13 @@ opinions.round(1)
 #
 # ### One coefficient
 #
-# A spline is biased, so a band built from its variance alone is too narrow. Take the simplest case. By (10.11), a spline shrinks each least-squares coefficient $z = \theta + \varepsilon$ of its basis to $\hat\theta = cz$. The factor is $c = 1/(1 + \lambda\rho)$, where $\rho$ is the basis function's roughness, and $\varepsilon$ has variance $\sigma^2$. The error is
-#
-# $$
-# \hat\theta - \theta = c\,\varepsilon - (1 - c)\,\theta.
-# $$
-#
-# The first term is noise, with variance $c^2\sigma^2$. The second is bias, and depends on the $\theta$ that we do not know. We can still say how large it typically is, if we give $\theta$ a prior, as in chapter 10. The one behind REML in (10.12) is $\theta \sim N\{0, \sigma^2/(\lambda\rho)\}$, which expects little of a rough function. Since $\lambda\rho = (1 - c)/c$, the squared bias averages $c(1 - c)\sigma^2$ over this prior, and
+# A spline is biased, so a band built from its variance alone is too narrow. By (10.11), it shrinks each coefficient $z = \theta + \varepsilon$ to $\hat\theta = cz$, with $c = 1/(1 + \lambda\rho)$. The error, $c\,\varepsilon - (1 - c)\,\theta$, is noise plus bias. The noise has variance $c^2\sigma^2$. The bias depends on the unknown $\theta$, but the prior behind REML, $\theta \sim N\{0, \sigma^2/(\lambda\rho)\}$, says how large it typically is. Since $\lambda\rho = (1 - c)/c$, the squared bias averages $c(1 - c)\sigma^2$, and
 #
 # $$
 # \operatorname{E}(\hat\theta - \theta)^2 = c^2\sigma^2 + c(1 - c)\sigma^2 = c\,\sigma^2.
 # $$
 #
-# Proposition 10.4 says the same: for normal noise the posterior of $\theta$ is $N(cz, c\sigma^2)$. So the standard error should be $\sqrt c\,\sigma$, and not $c\sigma$. Try both with $\sigma = 1$ and $\lambda\rho = 3$.
+# This is the posterior variance of Proposition 10.4. So the standard error should be $\sqrt c\,\sigma$, and not $c\sigma$. Try both with $\sigma = 1$ and $\lambda\rho = 3$.
 
 # %%
 c = 1 / (1 + 3)
@@ -290,27 +284,27 @@ for name, se in {"noise alone": c, "noise and bias": np.sqrt(c)}.items():
 # %% [markdown]
 # ### All the coefficients
 #
-# Chapter 10 wrote one spline's fitted values as $Ba$ and its roughness as $a'\Omega a$, where a prime now marks a transpose. Set every term's columns side by side in one $B$, centre them, and drop those that centring makes redundant. Stack the coefficients in $a$. Let $\Omega_\lambda$ have the blocks $\lambda_j\Omega_j$ down its diagonal, with zeros for unpenalised terms. Then (11.4) is $\lVert Y - \bar Y\mathbf 1 - Ba\rVert^2 + a'\Omega_\lambda a$, whose minimiser is $\hat a = A^{-1}B'Y$, with $A = B'B + \Omega_\lambda$.
+# Chapter 10 wrote one spline's fitted values as $Ba$ and its roughness as $a^\top\Omega a$. Set every term's columns side by side in one $B$, centre them, and drop those that centring makes redundant. Stack the coefficients in $a$. Let $\Omega_\lambda$ have the blocks $\lambda_j\Omega_j$ down its diagonal, with zeros for unpenalised terms. Then (11.4) is $\lVert Y - \bar Y\mathbf 1 - Ba\rVert^2 + a^\top\Omega_\lambda a$, whose minimiser is $\hat a = A^{-1}B^\top Y$, with $A = B^\top B + \Omega_\lambda$.
 #
 # In the one-coefficient prior, $\lambda\rho\theta$ had variance $\sigma^2\lambda\rho$. Its matrix form is that $\Omega_\lambda a$ has covariance $\sigma^2\Omega_\lambda$, which says nothing about the lines.
 #
-# > **Proposition 11.3 (Bayesian covariance).** Fix the design and the $\lambda_j$. Let $Y = \alpha\mathbf 1 + Ba + \varepsilon$, where $\varepsilon$ has mean 0 and covariance $\Sigma$, and $\Omega_\lambda a$ is independent of it, with mean 0 and covariance $\sigma^2\Omega_\lambda$. Then $\hat a - a$ has mean 0 and covariance $A^{-1}(B'\Sigma B + \sigma^2\Omega_\lambda)A^{-1}$. If $\Sigma = \sigma^2I$, that is $\sigma^2A^{-1}$.
+# > **Proposition 11.3 (Bayesian covariance).** Fix the design and the $\lambda_j$. Let $Y = \alpha\mathbf 1 + Ba + \varepsilon$, where $\varepsilon$ has mean 0 and covariance $\Sigma$, and $\Omega_\lambda a$ is independent of it, with mean 0 and covariance $\sigma^2\Omega_\lambda$. Then $\hat a - a$ has mean 0 and covariance $A^{-1}(B^\top\Sigma B + \sigma^2\Omega_\lambda)A^{-1}$. If $\Sigma = \sigma^2I$, that is $\sigma^2A^{-1}$.
 #
-# *Proof.* Centred columns have $B'\mathbf 1 = 0$, and $B'B = A - \Omega_\lambda$. So $\hat a - a = A^{-1}B'\varepsilon - A^{-1}\Omega_\lambda a$, noise and bias once more. The two are independent, and their covariances add. ∎
+# *Proof.* Centred columns have $B^\top\mathbf 1 = 0$, and $B^\top B = A - \Omega_\lambda$. So $\hat a - a = A^{-1}B^\top\varepsilon - A^{-1}\Omega_\lambda a$, noise and bias once more. The two are independent, and their covariances add. ∎
 #
 # With one coefficient, $A^{-1}$ is our $c$. For homoskedastic noise we estimate the **Bayesian covariance** by
 #
 # $$
-# V = \hat\sigma^2 (B'B + \Omega_\lambda)^{-1}. \tag{11.5}
+# V = \hat\sigma^2 (B^\top B + \Omega_\lambda)^{-1}. \tag{11.5}
 # $$
 #
-# Under heteroskedasticity, estimate each variance on the diagonal of $\Sigma$ by that row's squared leave-one-out residual, $\{e_i/(1 - S_{ii})\}^2$ from (9.14), where $e_i$ is its residual and $S_{ii}$ its leverage in the whole fit. Each is a poor estimate, but $B'\hat\Sigma B$ averages over many. This gives the **sandwich covariance**, in the version called HC3, which is the package's default:
+# Under heteroskedasticity, estimate each variance on the diagonal of $\Sigma$ by that row's squared leave-one-out residual, $\{e_i/(1 - S_{ii})\}^2$ from (9.14), where $e_i$ is its residual and $S_{ii}$ its leverage in the whole fit. Each is a poor estimate, but $B^\top\hat\Sigma B$ averages over many. This gives the **sandwich covariance**, in the version called HC3, which is the package's default (HC0 uses the plain $e_i^2$):
 #
 # $$
-# V = A^{-1}(B'\hat\Sigma B + \hat\sigma^2\Omega_\lambda)A^{-1}. \tag{11.5a}
+# V = A^{-1}(B^\top\hat\Sigma B + \hat\sigma^2\Omega_\lambda)A^{-1}. \tag{11.5a}
 # $$
 #
-# A component's value at any point is a weighted sum $w'\hat a$, with standard error $\sqrt{w'Vw}$. That allows for a typical bias, and not for the bias at any one place. Heuristically, then, a band covers a fixed true curve along 95% of its length *on average*, and less often at a sharp peak. We test the average in the section on concurvity.
+# A component's value at any point is a weighted sum $w^\top\hat a$, with standard error $\sqrt{w^\top Vw}$. That allows for a typical bias, and not for the bias at any one place. Heuristically, then, a band covers a fixed true curve along 95% of its length *on average*, and less often at a sharp peak. We test the average in the section on concurvity.
 
 # %% jupyter={"source_hidden": true}
 # With no penalty, (11.5) and (11.5a) must be statsmodels' two covariances.
@@ -340,9 +334,9 @@ model.summary()
 # \Big(\sum_i Z_ie_i\Big)^2 \Big/ \sum_i Z_i^2e_i^2. \tag{11.5b}
 # $$
 #
-# The denominator estimates the sum's variance row by row, so under the null hypothesis the ratio is roughly $\chi^2_1$, with or without heteroskedasticity. The ratio cannot exceed $n$ (Problem 11.5), so the package takes $p$ from $n$ times a beta variable (a beta variable lies between 0 and 1). That amounts to a $t$ test that the products $Z_ie_i$ have mean zero, and agrees with the $\chi^2$ law as $n$ grows. (With the clusters of [chapter 19](19_clusters_seasons_and_groups.ipynb), their number replaces $n$.)
+# The denominator estimates the sum's variance row by row, so under the null hypothesis the ratio is roughly $\chi^2_1$, with or without heteroskedasticity. The ratio cannot exceed $n$ (Problem 11.5), so the package takes $p$ from a beta distribution, stretched to run from 0 to $n$. That amounts to a $t$ test that the products $Z_ie_i$ have mean zero, and agrees with the $\chi^2$ law as $n$ grows.
 #
-# It makes this test twice: for the term's smoothest basis function alone, and for its smoothest few together. It then doubles the smaller $p$, to allow for having had two chances (Bonferroni's correction). `test df` counts the functions in the test that gave that $p$. For the last table, the term's line stays in the model.
+# It makes this test twice: for the term's smoothest basis function alone, and for its smoothest few together. It then doubles the smaller $p$, since two chances of a false alarm at most double its probability (Bonferroni's inequality). `test df` counts the functions in the test that gave that $p$. For the last table, the term's line stays in the model.
 #
 # ### The classical analysis of variance
 #
@@ -354,10 +348,10 @@ summary = classical.summary()
 summary["Nonlinear parts"].round(2)
 
 # %% [markdown]
-# Let $s$ be one term's nonlinear part, and $e$ the model's residuals. Take $s$ out of the fit, so that the residuals become $e + s$, and refit the linear columns alone. Being unpenalised, they are already orthogonal to $e$, and they reduce $s$ to its own residual $r$. The RSS rises by $\lVert r\rVert^2 + 2r'e$, and $r'e = s'e$. The bends used $4 - 1 = 3$ degrees of freedom, so we refer
+# Let $s$ be one term's nonlinear part, and $e$ the model's residuals. Take $s$ out of the fit, so that the residuals become $e + s$, and refit the linear columns alone. Being unpenalised, they are already orthogonal to $e$, and they reduce $s$ to its own residual $r$. The RSS rises by $\lVert r\rVert^2 + 2r^\top e$, and $r^\top e = s^\top e$. The bends used $4 - 1 = 3$ degrees of freedom, so we refer
 #
 # $$
-# F = \frac{\lVert r\rVert^2 + 2s'e}{3\hat\sigma^2} \tag{11.6}
+# F = \frac{\lVert r\rVert^2 + 2s^\top e}{3\hat\sigma^2} \tag{11.6}
 # $$
 #
 # to the $F$ distribution on 3 and 20, which for a smoother is only an approximation.
@@ -413,7 +407,7 @@ assert stiffer["Terms, each given the others"].p["wt"] < 0.01
 # %% [markdown]
 # The $F$ test raises many times too many false alarms, while the score test errs on the safe side. That is why the robust tests are the default. Use the classical ones to reproduce R, or in a small sample whose noise you know to be homoskedastic. For the cars, the evidence that the effect of `hp` bends is only suggestive. The robust $p = 0.03$ for the whole of `qsec` is fragile: with `df=3` it is 0.7.
 #
-# ### One slope, several p values
+# ### One slope, several p-values
 #
 # The other classical table subtracts all the nonlinear parts from $Y$, enters the lines and the factor one by one, and records how much each lowers the RSS.
 
@@ -521,7 +515,7 @@ explore(draw_df, df=[1, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12])
 #
 # Leave out `df`, and the data choose every $\lambda_j$ at once by REML, as in (10.13), with the prior of Proposition 11.3. As in chapter 10, the package raises $\sigma^2$ for a term that spends its degrees of freedom where the noise is large, so as not to mistake a noisy stretch for a bend.
 #
-# To compare the choices, we refit without each car in turn and predict it. Every method predicts the same cars, so its difference from the lines gets a paired standard error.
+# To compare the choices, we refit without each car in turn and predict it. Each model's difference from the lines gets a paired standard error.
 
 
 # %% jupyter={"source_hidden": true}
@@ -773,7 +767,7 @@ plt.show()
 # %% [markdown]
 # **Figure 11.12.** The wage components from two packages. Another basis and another criterion give nearly the same curves.
 #
-# Both take a `family` for binary responses and counts, where the components add up to log odds or a log mean. That is a **generalised additive model**, or GAM, the subject of [chapter 16](16_binary_and_count_responses.ipynb).
+# Both take a `family` for binary responses and counts, where the components add up to log odds or a log mean. That is a generalised additive model, the subject of [chapter 16](16_binary_and_count_responses.ipynb).
 #
 # R has two packages with a function called `gam`. The package `gam` backfits, with 4 degrees of freedom a term by default, and our classical tables agree with its own to 0.1%. The package `mgcv` chooses the smoothness from the data, by GCV unless told otherwise. So the one formula `mpg ~ s(qsec) + s(hp) + wt + factor(cyl)` gives three different fits.
 #
@@ -825,7 +819,7 @@ assert np.allclose(rmse[["4 df each", "REML"]], [2.51, 2.76], atol=0.01)
 #
 # **Problem 11.5.** Test a constant mean against a slope in $Z = (-2, -1, 0, 1, 2)$, from $Y = (1, 3, 2, 6, 8)$. (a) Find the score statistic (11.5b) and the classical $F$. (b) Show that (11.5b) never exceeds $n$. What does that imply for a $p$ taken from $\chi^2_1$? (c) Find its limit as $Y_5 \to \infty$. What does this say about the test's power in small samples?
 #
-# **Problem 11.6.** A model has two centred columns $x$ and $w$ of length 1, with $x'w = r$ and $|r| < 1$. The slope $b$ of $x$ is unpenalised, and the coefficient $\theta$ of the bend $w$ has the penalty $\kappa\theta^2$. The noise is homoskedastic, with known $\sigma^2$. (a) Show that $\hat b$ is the least-squares slope of $Y - \hat\theta w$ on $x$. What variance does the sequential table give it? (b) Find its variance by (11.5). (c) Find its sampling variance for fixed $\theta$, and show that it lies between the other two. When do all three agree?
+# **Problem 11.6.** A model has two centred columns $x$ and $w$ of length 1, with $x^\top w = r$ and $|r| < 1$. The slope $b$ of $x$ is unpenalised, and the coefficient $\theta$ of the bend $w$ has the penalty $\kappa\theta^2$. The noise is homoskedastic, with known $\sigma^2$. (a) Show that $\hat b$ is the least-squares slope of $Y - \hat\theta w$ on $x$. What variance does the sequential table give it? (b) Find its variance by (11.5). (c) Find its sampling variance for fixed $\theta$, and show that it lies between the other two. When do all three agree?
 #
 # **Problem 11.7.** Let $X_1$ be uniform on $[-1, 1]$ and $X_2 = X_1^2$ exactly. (a) Show that $m$ determines the odd part of $f_1$, which is $\{f_1(x) - f_1(-x)\}/2$, but not the even part that remains. (b) Show that (11.4) nonetheless has a unique minimiser, if $X_1$ takes at least three values. (c) The truth is $f_1(x) = x^2 - 1/3$ and $f_2 = 0$, with no noise. Find the fitted components, for any positive $\lambda_1$ and $\lambda_2$. (d) Which assumption of Theorem 11.1 has failed?
 #

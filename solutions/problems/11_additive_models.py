@@ -149,11 +149,11 @@ assert round(by_beta, 2) == 0.09
 #
 # *Compare three variances of one slope.*
 #
-# (a) The derivative of $\lVert Y - bx - \theta w\rVert^2 + \kappa\theta^2$ in $b$ vanishes at $\hat b = x'(Y - \hat\theta w)$, the least-squares slope. Treating $\hat\theta w$ as known gives the variance $\sigma^2x'x = \sigma^2$.
+# (a) The derivative of $\lVert Y - bx - \theta w\rVert^2 + \kappa\theta^2$ in $b$ vanishes at $\hat b = x^\top(Y - \hat\theta w)$, the least-squares slope. Treating $\hat\theta w$ as known gives the variance $\sigma^2x^\top x = \sigma^2$.
 #
 # (b) $A$ has rows $(1, r)$ and $(r, 1 + \kappa)$, and determinant $D = 1 + \kappa - r^2$. The first entry of $\sigma^2A^{-1}$ is $\sigma^2(1 + \kappa)/D = \sigma^2(1 + r^2/D)$.
 #
-# (c) The first row of $A^{-1}B'Y$ is $\hat b = \{(1 + \kappa)x - rw\}'Y/D$. Its variance is
+# (c) The first row of $A^{-1}B^\top Y$ is $\hat b = \{(1 + \kappa)x - rw\}^\top Y/D$. Its variance is
 #
 # $$
 # \begin{aligned}
