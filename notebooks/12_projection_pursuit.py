@@ -68,12 +68,12 @@ assert split.fit(cov_type="HC3").tvalues["wt:strong"] > 2.5
 #
 # ## Ridges
 #
-# Let $X$ be a column of $d$ regressors, and $\beta$ a **direction**: a vector of length 1. A prime marks a transpose. The number $\beta'X$, a weighted sum of the regressors, is the projection of $X$ on that direction, and is called an **index**. A function $g(\beta'x)$, which depends on $x$ only through an index, is a **ridge function**, or ridge for short. It varies along $\beta$ and is constant across it, like a sheet of corrugated iron. (It has nothing to do with ridge regression.) **Projection pursuit regression** fits a sum of $M$ ridges, which software calls *terms*:
+# Let $X$ be a column of $d$ regressors, and $\beta$ a **direction**: a vector of length 1. The number $\beta^\top X$, a weighted sum of the regressors, is the projection of $X$ on that direction, and is called an **index**. A function $g(\beta^\top x)$, which depends on $x$ only through an index, is a **ridge function**, or ridge for short. It varies along $\beta$ and is constant across it, like a sheet of corrugated iron. (It has nothing to do with ridge regression.) **Projection pursuit regression** fits a sum of $M$ ridges, which software calls *terms*:
 #
 # $$
 # \begin{gathered}
-# Y = \alpha + \sum_{k=1}^M g_k(\beta_k'X) + \varepsilon, \\
-# \lVert\beta_k\rVert = 1, \qquad \operatorname{E} g_k(\beta_k'X) = 0.
+# Y = \alpha + \sum_{k=1}^M g_k(\beta_k^\top X) + \varepsilon, \\
+# \lVert\beta_k\rVert = 1, \qquad \operatorname{E} g_k(\beta_k^\top X) = 0.
 # \end{gathered} \tag{12.1}
 # $$
 #
@@ -105,13 +105,13 @@ plt.show()
 #
 # > **Theorem 12.1 (Approximation by ridges).** Every polynomial in $x \in \mathbb R^d$ is a finite sum of ridge functions. If $m$ is continuous on a closed, bounded set and $\eta > 0$, then some finite sum of ridge functions is within $\eta$ of $m$ everywhere on that set.
 #
-# *Proof.* It is enough to treat a polynomial whose terms all have the same degree $p$. Such a polynomial is a finite vector of coefficients, one for each monomial $x^a = x_1^{a_1} \cdots x_d^{a_d}$ with $a_1 + \dots + a_d = p$. For any vector $b$, the power $(b'x)^p$ is a ridge, and its coefficient on $x^a$ is $N_a b^a$, where $N_a > 0$ is a multinomial coefficient. If these powers did not span the space, some nonzero vector $(c_a)$ would be orthogonal to them all, so that $\sum_a c_aN_ab^a = 0$ for every $b$. But a polynomial in $b$ that vanishes everywhere has no nonzero coefficient. So the powers span the space, and finitely many of them form a basis. The second claim follows from the Weierstrass approximation theorem, which we quote: on a closed, bounded set, polynomials come uniformly as close as we please to any continuous function. ∎
+# *Proof.* It is enough to treat a polynomial whose terms all have the same degree $p$. Such a polynomial is a finite vector of coefficients, one for each monomial $x^a = x_1^{a_1} \cdots x_d^{a_d}$ with $a_1 + \dots + a_d = p$. For any vector $b$, the power $(b^\top x)^p$ is a ridge, and its coefficient on $x^a$ is $N_a b^a$, where $N_a > 0$ is a multinomial coefficient. If these powers did not span the space, some non-zero vector $(c_a)$ would be orthogonal to them all, so that $\sum_a c_aN_ab^a = 0$ for every $b$. But a polynomial in $b$ that vanishes everywhere has no non-zero coefficient. So the powers span the space, and finitely many of them form a basis. The second claim follows from the Weierstrass approximation theorem, which we quote: on a closed, bounded set, polynomials come uniformly as close as we please to any continuous function. ∎
 #
 # The theorem does not say how many ridges are needed, and each must be estimated from the data. Smoothing in one dimension escapes the curse of dimensionality only when a *few* are enough.
 #
 # ## Looking along a direction
 #
-# Suppose that somebody proposes a direction. Then the rest is chapter 10: compute each observation's index, and smooth $Y$ against it. In the plane a direction is just an angle $\theta$, with $\beta = (\cos\theta, \sin\theta)'$.
+# Suppose that somebody proposes a direction. Then the rest is chapter 10: compute each observation's index, and smooth $Y$ against it. In the plane a direction is just an angle $\theta$, with $\beta = (\cos\theta, \sin\theta)^\top$.
 
 
 # %%
@@ -233,18 +233,18 @@ for k in range(2):
 #
 # ### Backfitting the directions
 #
-# As in chapter 11, take each ridge in turn and refit it to its partial residuals $r_i$, which are $Y_i - \bar Y$ less all the *other* ridges. Now we also refit its direction. Trying every angle will not do beyond the plane: a grid with 36 values for each of the nine angles in ten dimensions has $10^{14}$ points. So we ask which small change $\delta$ would help most. From here on $X_i$ is the column of regressors for observation $i$. Since the prime is taken, we write $\dot g$ for the derivative of $g$. By Taylor's theorem,
+# As in chapter 11, take each ridge in turn and refit it to its partial residuals $r_i$, which are $Y_i - \bar Y$ less all the *other* ridges. Now we also refit its direction. Trying every angle will not do beyond the plane: a grid with 36 values for each of the nine angles in ten dimensions has $10^{14}$ points. So we ask which small change $\delta$ would help most. From here on $X_i$ is the column of regressors for observation $i$. By Taylor's theorem,
 #
 # $$
-# g\big((\beta + \delta)'X_i\big) \approx g(\beta'X_i) + \dot g(\beta'X_i)\,\delta'X_i.
+# g\big((\beta + \delta)^\top X_i\big) \approx g(\beta^\top X_i) + g'(\beta^\top X_i)\,\delta^\top X_i.
 # $$
 #
-# Put this into the RSS, and write $e_i = r_i - g(\beta'X_i)$ for the present residuals. With the curve $g$ held fixed,
+# Put this into the RSS, and write $e_i = r_i - g(\beta^\top X_i)$ for the present residuals. With the curve $g$ held fixed,
 #
 # $$
 # \begin{aligned}
-# &\sum_{i=1}^n \big\{r_i - g\big((\beta + \delta)'X_i\big)\big\}^2 \\
-# &\qquad\approx \sum_{i=1}^n \big\{e_i - \dot g(\beta'X_i)\,\delta'X_i\big\}^2.
+# &\sum_{i=1}^n \big\{r_i - g\big((\beta + \delta)^\top X_i\big)\big\}^2 \\
+# &\qquad\approx \sum_{i=1}^n \big\{e_i - g'(\beta^\top X_i)\,\delta^\top X_i\big\}^2.
 # \end{aligned} \tag{12.4}
 # $$
 #
@@ -310,7 +310,7 @@ for name, (low, high), e in [
 #
 # Small steps lead to a nearby local minimum, which need not be the lowest. One defence is to start well. Surprisingly, a straight-line fit can find the direction of a curved ridge. Its *population slopes* are the values to which the least-squares slopes tend as the sample grows.
 #
-# > **Proposition 12.2 (Least squares finds a single index).** Let $X$ be multivariate normal with invertible covariance matrix $\Sigma$. Suppose that $Y$ has finite variance, and that $\operatorname{E}[Y \mid X]$ depends on $X$ only through $T = \beta'X$. Then the population slopes of the linear regression of $Y$ on $X$ are
+# > **Proposition 12.2 (Least squares finds a single index).** Let $X$ be multivariate normal with invertible covariance matrix $\Sigma$. Suppose that $Y$ has finite variance, and that $\operatorname{E}[Y \mid X]$ depends on $X$ only through $T = \beta^\top X$. Then the population slopes of the linear regression of $Y$ on $X$ are
 # >
 # > $$
 # > \Sigma^{-1}\operatorname{Cov}(X, Y) = \frac{\operatorname{Cov}(T, Y)}{\operatorname{Var} T}\,\beta.
@@ -388,7 +388,7 @@ plt.show()
 model.directions.T.round(2) + 0  # Adding zero turns −0 into 0.
 
 # %% [markdown]
-# Each row picks out one group of regressors. The true entries are $\pm1/\sqrt2 = \pm0.71$ for the pairs and $1/\sqrt3 = 0.58$ for the triple, and the rest should be 0. The order of the ridges and their signs are conventions, since $g(\beta'x)$ is also a ridge along $-\beta$, mirrored. The package puts the largest ridge first, and makes each direction's most important entry positive.
+# Each row picks out one group of regressors. The true entries are $\pm1/\sqrt2 = \pm0.71$ for the pairs and $1/\sqrt3 = 0.58$ for the triple, and the rest should be 0. The order of the ridges and their signs are conventions, since $g(\beta^\top x)$ is also a ridge along $-\beta$, mirrored. The package puts the largest ridge first, and makes each direction's most important entry positive.
 #
 # `model.plot` draws each ridge over its partial residuals. We add the true ridge whose direction is closest.
 
@@ -412,9 +412,9 @@ plt.show()
 # %% [markdown]
 # **Figure 12.7.** The three fitted ridges (blue) over their partial residuals, with the true ridges of (12.5), centred (dashed). They part only at the ends, where data are few.
 #
-# It is no accident that the directions are so accurate. A direction is a handful of parameters, to which every observation contributes, whereas each stretch of a curve rests on its neighbours alone. [Chapter 13](13_semiparametric.ipynb) builds on that difference.
+# The directions are more accurate than the curves. A direction is a handful of parameters, to which every observation contributes, whereas each stretch of a curve rests on its neighbours alone. [Chapter 13](13_semiparametric.ipynb) builds on that difference.
 #
-# To see what we have gained, we measure each model's distance from the true $m$ at 2,000 new points. `with_terms` returns the fit of another size from the same search.
+# To see what we have gained, we measure each model's root mean squared error (RMSE) from the true $m$ at 2,000 new points. `with_terms` returns the fit of another size from the same search.
 
 # %%
 smooths = "y ~ " + " + ".join(f"s({name})" for name in names)
@@ -440,7 +440,7 @@ assert distance["M = 3"] < distance["M = 6"] < distance["M = 2"] / 2
 #
 # ## Where it fails
 #
-# **A ridge can hide.** One that wiggles quickly looks like noise from any direction but very nearly its own, so the RSS is almost flat and gives the search no guidance. We hide $\sin(\omega\beta'X)$ along a random direction, ten times for each frequency $\omega$, and count how often it is found.
+# **A ridge can hide.** One that wiggles quickly looks like noise from any direction but very nearly its own, so the RSS is almost flat and gives the search no guidance. We hide $\sin(\omega\beta^\top X)$ along a random direction, ten times for each frequency $\omega$, and count how often it is found.
 
 
 # %%
@@ -471,7 +471,7 @@ assert min(hits[1], hits[2]) >= 9 and hits[4] <= 4
 # Replace each unknown curve in (12.1) by a shifted and scaled copy of one fixed curve, the **activation function**, such as $\tanh$:
 #
 # $$
-# m(x) = \alpha + \sum_{k=1}^M c_k \tanh(b_k + w_k'x). \tag{12.6}
+# m(x) = \alpha + \sum_{k=1}^M c_k \tanh(b_k + w_k^\top x). \tag{12.6}
 # $$
 #
 # This is a **neural network** with one hidden layer of $M$ *units*, with weights $w_k$ and $c_k$ and offsets $b_k$. Each unit is a ridge along $w_k/\lVert w_k\rVert$. A unit cannot change its shape, so the network must build other shapes from several units that share a direction. We make our sine ridge in that way, with evenly spaced offsets and the $c_k$ found by least squares.
@@ -514,7 +514,7 @@ print(f"R²: four ridges {four.r_squared:.2f}, linear {linear.rsquared:.2f}")
 four.path.T.round(1)
 
 # %% [markdown]
-# The RSS falls at every size, and four ridges leave less than half of the 96 that chapter 11's additive model left. Next come the directions, and each ridge's **coefficient**: its standard deviation over the cars, in miles per gallon. That is the number by which the ridge would be multiplied if we scaled it to have variance 1, so it says how much the ridge matters.
+# The RSS falls at every size, and four ridges leave less than half of the additive model's 96. Next come the directions, and each ridge's **coefficient**: its standard deviation over the cars, in miles per gallon. That is the number by which the ridge would be multiplied if we scaled it to have variance 1, so it says how much the ridge matters.
 
 # %%
 four.directions.T.assign(coefficient=four.coefficients.round(1)).round(2) + 0
@@ -584,7 +584,7 @@ for k, fits in sized.items():
 
 
 # %% [markdown]
-# Least squares needs no refitting. By the shortcut (9.14), a leave-one-out residual is the ordinary one divided by $1 - S_{ii}$, where $S_{ii}$ is the observation's leverage. That would not do for projection pursuit, whose directions depend on $Y$.
+# Least squares needs no refitting. The shortcut (9.14) divides each residual by one minus its leverage. That would not do for projection pursuit, whose directions depend on $Y$.
 
 
 # %%
@@ -596,7 +596,7 @@ def left_out(formula):
 predicted.insert(0, "linear", left_out(economy))
 
 # %% [markdown]
-# Every model is scored on the same cars, so, as in chapter 9, we compare two of them by a paired standard error: take the difference of their squared errors for each car, and divide the standard deviation of those differences by $\sqrt{32}$. It is only a rough guide, as the 32 fits share most of their rows.
+# We compare the models by paired standard errors, which are only a rough guide here, as the 32 fits share most of their rows.
 
 
 # %%
@@ -626,7 +626,7 @@ assert (gap.abs() <= 2 * se).all()
 # %% [markdown]
 # Four ridges miss the cars that they have seen by about 1 mile per gallon, and a car that they have not by about 3. That gulf is the overfit. For the linear model the two errors are close.
 #
-# The ranking of the models is much less sure. One ridge predicts better than four here, but no fit differs from the linear model by two paired standard errors. This does not show that they predict equally well, for 32 cars could hide a large difference. It does mean that the fall in the RSS has brought no gain that we can demonstrate.
+# The ranking of the models is much less sure. One ridge predicts better than four here, but no fit differs from the linear model by two paired standard errors. Thirty-two cars could hide a large difference; all we can say is that the fall in the RSS has brought no gain that we can demonstrate.
 #
 # ### Would the directions survive the loss of one car?
 #
@@ -713,7 +713,7 @@ compare(simple, "reciprocal").round(1)
 # %% [markdown]
 # Neither rival differs from the reciprocal by even one paired standard error. All three do a little better than the spline, though we chose them after seeing the data, which favours them. So these cars cannot tell us which explanation is right, or even whether weight and power interact.
 #
-# On our opening question the models do agree. By the chain rule, the effect of weight in a single ridge is its entry in $\beta$ times the slope $\dot g$ at the car's index. The table averages each model's effect of weight over the two groups of Figure 12.1.
+# On our opening question the models do agree. By the chain rule, the effect of weight in a single ridge is its entry in $\beta$ times the slope $g'$ at the car's index. The table averages each model's effect of weight over the two groups of Figure 12.1.
 
 
 # %% jupyter={"source_hidden": true}
@@ -775,7 +775,7 @@ assert np.allclose(four_ridges(metric).predict(metric)[::-1], four.fitted, atol=
 # %% [markdown]
 # ## What to remember
 #
-# - Projection pursuit regression is an additive model in indexes that the data choose: $Y = \alpha + \sum_k g_k(\beta_k'X) + \varepsilon$. It captures interactions while smoothing in one dimension, and with enough ridges can approximate any continuous function.
+# - Projection pursuit regression is an additive model in indexes that the data choose: $Y = \alpha + \sum_k g_k(\beta_k^\top X) + \varepsilon$. It captures interactions while smoothing in one dimension, and with enough ridges can approximate any continuous function.
 # - It is fitted by adding ridges greedily, backfitting them with Gauss–Newton steps, and pruning. The search can miss a ridge, and the directions need not be identifiable.
 # - Choose the number of ridges by cross-validating the whole search. The RSS, $R^2$ and the ridge plots look good on pure noise.
 # - Read directions on standardised regressors, and only if they survive a change of sample. Three ridges were easy with 1,000 observations; 32 cars can bear one.
@@ -786,21 +786,21 @@ assert np.allclose(four_ridges(metric).predict(metric)[::-1], four.fitted, atol=
 #
 # ## Problems
 #
-# **Problem 12.1.** (a) Write $m(x) = (3x_1 - 4x_2 + 1)^2$ as a ridge $g(\beta'x)$ with $\lVert\beta\rVert = 1$, in both possible ways. (b) Show that the gradient of a differentiable ridge is everywhere a multiple of its direction. (c) Deduce that $x_1x_2$ is not a single differentiable ridge.
+# **Problem 12.1.** (a) Write $m(x) = (3x_1 - 4x_2 + 1)^2$ as a ridge $g(\beta^\top x)$ with $\lVert\beta\rVert = 1$, in both possible ways. (b) Show that the gradient of a differentiable ridge is everywhere a multiple of its direction. (c) Deduce that $x_1x_2$ is not a single differentiable ridge.
 #
 # **Problem 12.2.** Let $T$ be an index in which weight has a positive entry, and let $b > 0$. Mean fuel economy $m$ is $1/(a + bT)$ in one model and $e^{a - bT}$ in another. (a) For each, express the effect of weight in terms of $m$. (b) If 1000 lb costs a 15 mpg car at the rate of 2.5 mpg, what does each model say for a 30 mpg car? (c) Which cars would you add to the sample to tell the models apart?
 #
-# **Problem 12.3.** Hold $g(t) = t^2$ fixed. Three observations have regressors $(1, 1)'$, $(1, -1)'$ and $(2, 0)'$, and partial residuals 1.96, 0.04 and 2.56. (a) Verify that $\beta = (0.8, 0.6)'$ fits exactly. (b) From $\beta = (1, 0)'$, take one Gauss–Newton step (12.4), and give the angle of the new direction. (c) Show that if $g(t) = t$, then $\beta + \delta$ is the vector of least-squares coefficients through the origin, from any start and for any data with regressors of full rank.
+# **Problem 12.3.** Hold $g(t) = t^2$ fixed. Three observations have regressors $(1, 1)^\top$, $(1, -1)^\top$ and $(2, 0)^\top$, and partial residuals 1.96, 0.04 and 2.56. (a) Verify that $\beta = (0.8, 0.6)^\top$ fits exactly. (b) From $\beta = (1, 0)^\top$, take one Gauss–Newton step (12.4), and give the angle of the new direction. (c) Show that if $g(t) = t$, then $\beta + \delta$ is the vector of least-squares coefficients through the origin, from any start and for any data with regressors of full rank.
 #
-# **Problem 12.4.** Let $A$ be a symmetric matrix of rank $r$. (a) Use its eigenvectors to write $x'Ax$ as a sum of $r$ ridges, and do so for $x_1^2 + 4x_1x_2 + x_2^2$. (b) By differentiating twice, show that fewer than $r$ twice-differentiable ridges will not do. (c) How many ridges does $x_1x_2 + x_3x_4$ need?
+# **Problem 12.4.** Let $A$ be a symmetric matrix of rank $r$. (a) Use its eigenvectors to write $x^\top Ax$ as a sum of $r$ ridges, and do so for $x_1^2 + 4x_1x_2 + x_2^2$. (b) By differentiating twice, show that fewer than $r$ twice-differentiable ridges will not do. (c) How many ridges does $x_1x_2 + x_3x_4$ need?
 #
 # **Problem 12.5.** Let $X_1$ and $X_2$ be independent standard normals, and $Y = aX_1^2 + bX_2^2 + \varepsilon$. (a) Find $\operatorname{E}[Y \mid T]$ and its variance, for the index $T$ at angle $\theta$. (b) With $a = 2$ and $b = -1$, find the local maxima of that variance. What share of uniformly random starts would lead a search by small steps to the inferior one? (c) What happens when $a = b$, and why?
 #
 # **Problem 12.6.** The responses $Y_1, \dots, Y_n$ are independent $N(\mu, \sigma^2)$ noise. The $d$ regressors are fixed, and of full rank once centred. We fit one *straight* ridge, with a constant. (a) Show that $\operatorname{E} R^2 = 1/(n - 1)$ if the direction is fixed in advance. (b) Show that $\operatorname{E} R^2 = d/(n - 1)$ if it is chosen to maximise $R^2$. (c) Evaluate both for the cars, and compare with the shuffles. *Hint:* in any orthonormal basis of the vectors that sum to zero, the centred responses have independent $N(0, \sigma^2)$ coordinates.
 #
-# **Problem 12.7.** (a) In Proposition 12.2, let $\Sigma = I$, $\operatorname{E} X = 0$ and $\operatorname{E}[Y \mid X] = g(T)$, where $g$ and $\dot g$ grow no faster than polynomials. Integrate by parts to show that the slopes are $\beta\operatorname{E}\dot g(T)$. Evaluate the multiple for $g(t) = t^2$ and $t^3$. (b) Now let $Y = (X_1 + X_2)^3 + \varepsilon$, where $X_1$ is standard normal and $X_2$ is independent of it and uniform on $[-\sqrt3, \sqrt3]$. Find the population slopes, and their angle to the true direction. Which step of the proof fails?
+# **Problem 12.7.** (a) In Proposition 12.2, let $\Sigma = I$, $\operatorname{E} X = 0$ and $\operatorname{E}[Y \mid X] = g(T)$, where $g$ and $g'$ grow no faster than polynomials. Integrate by parts to show that the slopes are $\beta\operatorname{E}g'(T)$. Evaluate the multiple for $g(t) = t^2$ and $t^3$. (b) Now let $Y = (X_1 + X_2)^3 + \varepsilon$, where $X_1$ is standard normal and $X_2$ is independent of it and uniform on $[-\sqrt3, \sqrt3]$. Find the population slopes, and their angle to the true direction. Which step of the proof fails?
 #
-# **Problem 12.8.** Theorem 12.1 promises approximation, not equality. For a vector $v = (p, q)'$, write $D_v = p\,\partial/\partial x_1 + q\,\partial/\partial x_2$. (a) Show that if $m$ is a sum of $M$ infinitely differentiable ridges in the plane, then $D_{v_1} \cdots D_{v_M} m = 0$ for some nonzero vectors $v_1, \dots, v_M$. (b) Show that $D_{v_1} \cdots D_{v_M} e^{x_1x_2}$ is $e^{x_1x_2}$ times a polynomial, and find that polynomial's terms of highest degree. (c) Conclude that $e^{x_1x_2}$ is not a finite sum of such ridges.
+# **Problem 12.8.** Theorem 12.1 promises approximation, not equality. For a vector $v = (p, q)^\top$, write $D_v = p\,\partial/\partial x_1 + q\,\partial/\partial x_2$. (a) Show that if $m$ is a sum of $M$ infinitely differentiable ridges in the plane, then $D_{v_1} \cdots D_{v_M} m = 0$ for some non-zero vectors $v_1, \dots, v_M$. (b) Show that $D_{v_1} \cdots D_{v_M} e^{x_1x_2}$ is $e^{x_1x_2}$ times a polynomial, and find that polynomial's terms of highest degree. (c) Conclude that $e^{x_1x_2}$ is not a finite sum of such ridges.
 #
 # ## Further reading
 #

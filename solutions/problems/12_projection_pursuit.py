@@ -30,11 +30,11 @@ x1, x2, x3, x4, t = sp.symbols("x1 x2 x3 x4 t", real=True)
 #
 # *Write $(3x_1 - 4x_2 + 1)^2$ as a ridge. Find a ridge's gradient, and show that $x_1x_2$ is not a ridge.*
 #
-# (a) The vector $(3, -4)'$ has length 5. So $\beta = (0.6, -0.8)'$ with $g(t) = (5t + 1)^2$, or $\beta = (-0.6, 0.8)'$ with $g(t) = (1 - 5t)^2$.
+# (a) The vector $(3, -4)^\top$ has length 5. So $\beta = (0.6, -0.8)^\top$ with $g(t) = (5t + 1)^2$, or $\beta = (-0.6, 0.8)^\top$ with $g(t) = (1 - 5t)^2$.
 #
-# (b) By the chain rule, $\partial g(\beta'x)/\partial x_j = \dot g(\beta'x)\beta_j$, so the gradient is $\dot g(\beta'x)\,\beta$.
+# (b) By the chain rule, $\partial g(\beta^\top x)/\partial x_j = g'(\beta^\top x)\beta_j$, so the gradient is $g'(\beta^\top x)\,\beta$.
 #
-# (c) The gradient of $x_1x_2$ is $(x_2, x_1)'$. It is $(0, 1)'$ at $(1, 0)$ and $(1, 0)'$ at $(0, 1)$, and these are not multiples of one vector.
+# (c) The gradient of $x_1x_2$ is $(x_2, x_1)^\top$. It is $(0, 1)^\top$ at $(1, 0)$ and $(1, 0)^\top$ at $(0, 1)$, and these are not multiples of one vector.
 
 # %%
 index = (3 * x1 - 4 * x2) / 5
@@ -69,16 +69,16 @@ for m, power in [(1 / (a + b * t), 2), (sp.exp(a - b * t), 1)]:
 #
 # (a) The indexes are 1.4, 0.2 and 1.6, whose squares are the three partial residuals.
 #
-# (b) At $\beta = (1, 0)'$ the indexes are 1, 1 and 2. So the residuals are $e = (0.96, -0.96, -1.44)'$, and the slopes $\dot g = 2t$ are 2, 2 and 4. Let $J$ have rows $\dot g(\beta'X_i)X_i'$, namely $(2, 2)$, $(2, -2)$ and $(8, 0)$. Then
+# (b) At $\beta = (1, 0)^\top$ the indexes are 1, 1 and 2. So the residuals are $e = (0.96, -0.96, -1.44)^\top$, and the slopes $g' = 2t$ are 2, 2 and 4. Let $J$ have rows $g'(\beta^\top X_i)X_i^\top$, namely $(2, 2)$, $(2, -2)$ and $(8, 0)$. Then
 #
 # $$
-# J'J = \begin{pmatrix} 72 & 0 \\ 0 & 8 \end{pmatrix}, \qquad
-# J'e = \begin{pmatrix} -11.52 \\ 3.84 \end{pmatrix},
+# J^\top J = \begin{pmatrix} 72 & 0 \\ 0 & 8 \end{pmatrix}, \qquad
+# J^\top e = \begin{pmatrix} -11.52 \\ 3.84 \end{pmatrix},
 # $$
 #
-# and $\delta = (-0.16, 0.48)'$. Rescaling $\beta + \delta = (0.84, 0.48)'$ gives $(0.868, 0.496)'$, at 29.7°. One step has covered four fifths of the way to the exact fit at 36.9°.
+# and $\delta = (-0.16, 0.48)^\top$. Rescaling $\beta + \delta = (0.84, 0.48)^\top$ gives $(0.868, 0.496)^\top$, at 29.7°. One step has covered four fifths of the way to the exact fit at 36.9°.
 #
-# (c) With $g(t) = t$, the right-hand side of (12.4) is $\sum_i\{r_i - (\beta + \delta)'X_i\}^2$ exactly. Its minimiser $\beta + \delta$ is the least-squares vector, whatever $\beta$ was.
+# (c) With $g(t) = t$, the right-hand side of (12.4) is $\sum_i\{r_i - (\beta + \delta)^\top X_i\}^2$ exactly. Its minimiser $\beta + \delta$ is the least-squares vector, whatever $\beta$ was.
 
 # %%
 X, r = np.array([[1, 1], [1, -1], [2, 0]]), np.array([1.96, 0.04, 2.56])
@@ -96,7 +96,7 @@ assert np.allclose(beta + np.linalg.lstsq(X, r - X @ beta)[0], np.linalg.lstsq(X
 #
 # *Show that a quadratic form of rank $r$ needs exactly $r$ ridges.*
 #
-# (a) Write $A = \sum_{k=1}^r \lambda_k\beta_k\beta_k'$, with nonzero eigenvalues $\lambda_k$ and unit eigenvectors $\beta_k$. Then $x'Ax = \sum_k \lambda_k(\beta_k'x)^2$. In the example $A$ has 1 on the diagonal and 2 off it. Its eigenvalues are 3 and $-1$, along $(1, 1)'$ and $(1, -1)'$, so
+# (a) Write $A = \sum_{k=1}^r \lambda_k\beta_k\beta_k^\top$, with non-zero eigenvalues $\lambda_k$ and unit eigenvectors $\beta_k$. Then $x^\top Ax = \sum_k \lambda_k(\beta_k^\top x)^2$. In the example $A$ has 1 on the diagonal and 2 off it. Its eigenvalues are 3 and $-1$, along $(1, 1)^\top$ and $(1, -1)^\top$, so
 #
 # $$
 # 3\left(\frac{x_1 + x_2}{\sqrt2}\right)^2 - \left(\frac{x_1 - x_2}{\sqrt2}\right)^2
@@ -104,7 +104,7 @@ assert np.allclose(beta + np.linalg.lstsq(X, r - X @ beta)[0], np.linalg.lstsq(X
 #
 # is the required sum.
 #
-# (b) If $x'Ax = \sum_{k=1}^M g_k(\beta_k'x)$, the matrices of second derivatives agree: $2A = \sum_k \ddot g_k(\beta_k'x)\,\beta_k\beta_k'$. A sum of $M$ matrices of rank at most 1 has rank at most $M$, so $M \ge r$.
+# (b) If $x^\top Ax = \sum_{k=1}^M g_k(\beta_k^\top x)$, the matrices of second derivatives agree: $2A = \sum_k g_k''(\beta_k^\top x)\,\beta_k\beta_k^\top$. A sum of $M$ matrices of rank at most 1 has rank at most $M$, so $M \ge r$.
 #
 # (c) The matrix has two diagonal blocks, each with eigenvalues $\pm\frac12$. Its rank is 4, so four ridges are needed.
 
@@ -178,7 +178,7 @@ for columns in (X @ np.ones((5, 1)), X):
 # (a) Here $T$ is standard normal, so the multiple is $\operatorname{E}[Tg(T)]$. The normal density has derivative $-t\varphi(t)$, and $g\varphi$ vanishes at both ends, so
 #
 # $$
-# \int t\,g(t)\varphi(t)\,dt = \int \dot g(t)\varphi(t)\,dt = \operatorname{E}\dot g(T).
+# \int t\,g(t)\varphi(t)\,dt = \int g'(t)\varphi(t)\,dt = \operatorname{E}g'(T).
 # $$
 #
 # This is Stein's lemma. For $t^2$ the multiple is $\operatorname{E} 2T = 0$: least squares sees nothing. For $t^3$ it is $\operatorname{E} 3T^2 = 3$.
@@ -201,9 +201,9 @@ print(f"angle {np.degrees(np.arctan2(slopes[1], slopes[0])):.0f}°")
 #
 # *Show that $e^{x_1x_2}$ is not a finite sum of smooth ridges.*
 #
-# (a) By the chain rule, $D_v\,g(\beta'x) = (v'\beta)\,\dot g(\beta'x)$, which is 0 when $v$ is perpendicular to $\beta$. Choose a nonzero $v_k$ perpendicular to each $\beta_k$. The operators commute, so on the $k$th ridge we may apply $D_{v_k}$ first. Their product therefore removes every ridge.
+# (a) By the chain rule, $D_v\,g(\beta^\top x) = (v^\top\beta)\,g'(\beta^\top x)$, which is 0 when $v$ is perpendicular to $\beta$. Choose a non-zero $v_k$ perpendicular to each $\beta_k$. The operators commute, so on the $k$th ridge we may apply $D_{v_k}$ first. Their product therefore removes every ridge.
 #
-# (b) Let $v_k = (p_k, q_k)'$. For any polynomial $P$,
+# (b) Let $v_k = (p_k, q_k)^\top$. For any polynomial $P$,
 #
 # $$
 # D_{v_k}\big(Pe^{x_1x_2}\big) = \big\{(p_kx_2 + q_kx_1)P + D_{v_k}P\big\}\,e^{x_1x_2}.
@@ -211,7 +211,7 @@ print(f"angle {np.degrees(np.arctan2(slopes[1], slopes[0])):.0f}°")
 #
 # The first term in braces raises the degree by one, and the second lowers it. By induction from $P = 1$, the $M$ operators leave a polynomial whose terms of highest degree are $\prod_k (p_kx_2 + q_kx_1)$.
 #
-# (c) No factor of that product is the zero polynomial, so the product is not zero either, and terms of lower degree cannot cancel it. Thus $D_{v_1} \cdots D_{v_M} e^{x_1x_2} \ne 0$ for every choice of nonzero vectors, and by (a) no finite sum will do.
+# (c) No factor of that product is the zero polynomial, so the product is not zero either, and terms of lower degree cannot cancel it. Thus $D_{v_1} \cdots D_{v_M} e^{x_1x_2} \ne 0$ for every choice of non-zero vectors, and by (a) no finite sum will do.
 
 # %%
 p, q = sp.symbols("p1:4"), sp.symbols("q1:4")
