@@ -68,7 +68,7 @@ assert stats.ttest_ind(*(g.logexp for g in families.values()), equal_var=False)[
 # %% [markdown]
 # **Figure 13.1.** At the same total spending, couples with children (blue) give more of their budget to food than couples without (orange). They also tend to spend a little more in all.
 #
-# The curves are roughly parallel, so one number can sum up the gap. The difference between the groups' means is not that number: the higher spending of couples with children moves them down the curve, which hides part of the gap. We must hold spending fixed. Linear regression would do that if we knew the curve's form, and smoothing would do it at the slow rates of the earlier chapters.
+# The curves are roughly parallel, so one number can sum up the gap, but it is not the difference between the groups' means. The higher spending of couples with children moves them down the curve, which hides part of the gap. We must hold spending fixed. Linear regression would do that if we knew the curve's form, and smoothing would do it at the slow rates of the earlier chapters.
 #
 # A **semiparametric model** lies between the two. It has a few parameters, which we care about, and an unknown function, of which we assume only that it is smooth.
 #
@@ -80,7 +80,7 @@ assert stats.ttest_ind(*(g.logexp for g in families.values()), equal_var=False)[
 # Y = \beta Z + f(X) + \varepsilon, \qquad \operatorname{E}[\varepsilon \mid X, Z] = 0. \tag{13.1}
 # $$
 #
-# The function $f$ is unknown, and includes the constant. This is an additive model with one linear term, as in chapter 11, but there we wanted the curves. Here $f$ is a **nuisance parameter**: an unknown that we estimate only because it affects the one we want. We call $X$ the **control**.
+# The function $f$ is unknown and includes the constant; as in chapter 11, it is not a density. This is an additive model with one linear term, in which we no longer want the curve. Here $f$ is a **nuisance parameter**: an unknown that we estimate only because it affects the one we want. We call $X$ the **control**.
 #
 # The control matters because $Z$ depends on $X$ too. Write
 #
@@ -174,9 +174,9 @@ plt.show()
 #
 # The first slope is too steep because middling $X$ raises both $Z$ and $Y$. The last panel asks a fairer question: when $Z$ is high *for its* $X$, by how much is $Y$ high for its $X$?
 #
-# You may have met this before. If the smoother is the least-squares line, (13.4) is exactly the coefficient of $Z$ in multiple regression, a fact known as the **Frisch–Waugh–Lovell theorem** (Problem 13.3). An enormous bandwidth takes us back there.
+# If the smoother is the least-squares line, (13.4) is exactly the coefficient of $Z$ in multiple regression, a fact known as the **Frisch–Waugh–Lovell theorem** (Problem 13.3). An enormous bandwidth takes us back there.
 #
-# With several linear regressors, smooth each on $X$ and run a multiple regression on the residuals. Nothing else changes, so we keep to one in the formulas.
+# With several linear regressors, smooth each on $X$ and run a multiple regression on the residuals.
 #
 # ## Why the curve does so little harm
 #
@@ -192,7 +192,7 @@ plt.show()
 # \hat\beta - \beta = \frac{n^{-1}\sum_i(\tilde V_i + \tilde a_i)(\tilde\varepsilon_i + \tilde f_i)}{n^{-1}\sum_i\tilde Z_i^2}. \tag{13.5}
 # $$
 #
-# The next step is heuristic. As $h \to 0$ and $nh \to \infty$, the biases vanish and each local average of noise tends to 0, so the denominator tends to $\sigma_V^2$. In the numerator we replace $\tilde V = V - SV$ by $V$, and $\tilde\varepsilon$ by $\varepsilon$. **This drops every term in the smoothed noise**, $SV$ and $S\varepsilon$; the next section asks when that is safe. Three kinds of term remain.
+# The next step is heuristic. As $h \to 0$ and $nh \to \infty$, the biases vanish and each local average of noise tends to 0, so the denominator tends to $\sigma_V^2$. In the numerator we replace $\tilde V = V - SV$ by $V$, and $\tilde\varepsilon$ by $\varepsilon$. This drops every term in the smoothed noise, $SV$ and $S\varepsilon$; the next section asks when that is safe. Three kinds of term remain.
 #
 # | Term | Size | Why |
 # |---|---|---|
@@ -218,7 +218,7 @@ plt.show()
 #
 # Are both residuals needed? Backfitting with the same smoother would settle where $\hat f = S(Y - \hat\beta Z)$ and the residuals $\tilde Y - \hat\beta\tilde Z$ are orthogonal to $Z$, that is, at $\hat\beta = \sum_i Z_i\tilde Y_i/\sum_i Z_i\tilde Z_i$. This looks much like (13.4), but its bias multiplies $\tilde f$ by $a$ and not by $\tilde a$, so for a local line it is of order $h^2$.
 #
-# The slider applies both to 500 samples that share our 300 values of $X$. Before you move it, predict: will a bandwidth that is far too small for $\hat f$ spoil $\hat\beta$? And one that is too large?
+# The slider applies both to 500 samples that share our 300 values of $X$. Will a bandwidth that is far too small for $\hat f$ spoil $\hat\beta$? Will one that is too large?
 
 # %% jupyter={"source_hidden": true}
 # Compute both estimators on 500 samples, and draw them.
@@ -258,7 +258,7 @@ explore(draw_bandwidth, h=np.geomspace(0.005, 0.32, 13))
 #
 # <details><summary>Answer</summary>
 #
-# Too small does almost no harm. At $h = 0.005$ the curves are ragged, yet $\hat\beta$ is centred on 1 and only a little more variable, because the wiggles average out over the sample. Too large does harm, because bias does not average out. Backfitting has drifted by $h = 0.04$, and at 0.08 it nearly always overshoots, while the double residuals have barely moved. Beyond about 0.1 they go too, towards the answer of linear regression. **When you want the coefficient, err on the side of undersmoothing.**
+# Too small does almost no harm. At $h = 0.005$ the curves are ragged, yet $\hat\beta$ is centred on 1 and only a little more variable, because the wiggles average out over the sample. Too large does harm, because bias does not average out. Backfitting has drifted by $h = 0.04$, and at 0.08 it nearly always overshoots, while the double residuals have barely moved. Beyond about 0.1 they go too, towards the answer of linear regression. *When you want the coefficient, err on the side of undersmoothing.*
 #
 # </details>
 #
@@ -278,9 +278,9 @@ assert np.mean(both_estimates(0.08)[1] > 1) > 0.95
 
 
 # %% [markdown]
-# The bias climbs steeply, as a fourth power should, although at the largest $h$ the Taylor expansion is only a rough guide.
+# The formula is good until $h$ is too large for Taylor's expansion.
 #
-# Now for the rates. We let $n$ grow with $h = 0.2n^{-1/5}$, and record the RMSE of $\hat\beta$ and of $\hat f$. An error in $\hat\beta$ moves the whole of $\hat f$ up or down, so we judge the curve by its shape alone, taking out its mean error.
+# To see the rates, we let $n$ grow with $h = 0.2n^{-1/5}$, and record the RMSE of $\hat\beta$ and of $\hat f$. An error in $\hat\beta$ moves the whole of $\hat f$ up or down, so we judge the curve by its shape alone, taking out its mean error.
 
 
 # %% jupyter={"source_hidden": true}
@@ -320,7 +320,7 @@ plt.show()
 #
 # ## Cross-fitting
 #
-# Now for the terms that we dropped, such as $n^{-1}\sum_i V_i(S\varepsilon)_i$. Each row's noise helps to build the fit from which its own residual is taken, so the error of the fit is not independent of that noise. With one smoother, fixed in advance, little harm follows. The term has mean 0, and its standard deviation is at most about $\sqrt{\text{df}/n}$ times that of the leading term, where df is the smoother's degrees of freedom.
+# We dropped terms such as $n^{-1}\sum_i V_i(S\varepsilon)_i$, which arise because each row's noise helps to build the fit from which its own residual is taken. With one smoother, fixed in advance, little harm follows. Such a term has mean 0, and its standard deviation is at most about $\sqrt{\text{df}/n}$ times that of the leading term, where df is the smoother's degrees of freedom.
 #
 # But with many controls, people predict $Z$ and $Y$ by separately tuned methods, such as random forests, which may follow their own rows closely. Since $Y$ contains $\beta V$, a close fit to $Y$ removes some of the very signal that we are after. The resulting **overfitting bias** can be of order $\text{df}/n$, and need not be small beside $1/\sqrt n$.
 #
@@ -449,9 +449,7 @@ print(f"sorted by wage: {by_wage:.3f}")
 # %% [markdown]
 # **Figure 13.5.** With tied values of experience, a thousand orderings of the same rows give a thousand differencing estimates (grey). Sorting by wage gives one far outside their range.
 #
-# Files are seldom in random order. Had somebody sorted this one by wage, neighbours would have nearly equal wages whatever their schooling, and more than half of the return would vanish.
-#
-# The cure is to use the ties. Workers with the same $X$ have exactly the same $f(X)$, so subtracting their group's mean removes it without error, and in any order.
+# Had somebody sorted the file by wage, neighbours would have nearly equal wages whatever their schooling, and more than half of the return would vanish. The cure is to use the ties. Workers with the same $X$ have exactly the same $f(X)$, so subtracting their group's mean removes it without error, and in any order.
 
 # %%
 pair = workers[["educ", "lwage"]]
@@ -474,7 +472,7 @@ assert np.isclose(
 #
 # ## Standard errors
 #
-# Formula (13.7) assumed that the noise has the same variance everywhere. Real data usually show heteroskedasticity: food shares vary more among the poor than among the rich. Go back to the term that mattered in (13.5), $\hat\beta - \beta \approx \sum_i\tilde Z_i\varepsilon_i/\sum_i\tilde Z_i^2$. Given the regressors, this is a weighted sum of independent errors. If $\varepsilon_i$ has its own variance $\sigma_i^2$, then
+# Formula (13.7) assumed homoskedasticity, but food shares vary more among the poor than among the rich. Go back to the term that mattered in (13.5), $\hat\beta - \beta \approx \sum_i\tilde Z_i\varepsilon_i/\sum_i\tilde Z_i^2$. Given the regressors, this is a weighted sum of independent noise terms. If $\varepsilon_i$ has its own variance $\sigma_i^2$, then
 #
 # $$
 # \operatorname{Var}\hat\beta \approx \frac{\sum_i\tilde Z_i^2\sigma_i^2}{\bigl(\sum_i\tilde Z_i^2\bigr)^2}. \tag{13.10}
@@ -494,9 +492,9 @@ robust, inflated = np.linalg.norm(parts), np.linalg.norm(parts / (1 - leverage))
 print(f"robust {robust:.4f}, with leverage {inflated:.4f}, (13.7) {300**-0.5:.4f}")
 
 # %% [markdown]
-# Residuals are a little smaller than errors, since each observation pulls the fit towards itself. The package therefore divides each by one minus its leverage, as in the leave-one-out formula (9.14). The plain version is known as HC0, and this one as HC3.
+# That plain version is HC0. Since residuals understate the noise, the package divides each residual by one minus its leverage, which gives chapter 11's HC3.
 #
-# Does it matter? We give the noise the standard deviation $0.1 + |V|$, so that it is largest in the rows with most weight, and count how often each 95% interval covers the truth.
+# To see what robustness is worth, we give the noise the standard deviation $0.1 + |V|$, so that it is largest in the rows with most weight, and count how often each 95% interval covers the truth.
 
 # %% jupyter={"source_hidden": true}
 # Check both standard errors, then simulate their coverage in 2,000 samples.
@@ -539,7 +537,7 @@ plt.show()
 #
 # ## Children, and schooling
 #
-# So how much more of the budget goes on food in a household with children?
+# With a standard error, we can answer the opening question.
 
 # %%
 npt.partially_linear("food ~ nkids + s(logexp)", engel).summary()
@@ -584,7 +582,7 @@ pd.DataFrame(table).T.rename_axis(columns="percentage points (robust se)")
 #
 # ### Comparing two estimates
 #
-# For leisure, a straight line makes the coefficient about 40% larger in size. The change is less than either standard error, so it is tempting to put it down to chance. That would be a mistake: both estimates come from the same households, and share most of their error. We need a paired standard error. Subtract the two sets of contributions row by row, so that what they share cancels, and then take the root sum of squares. Our `robinson` supplies both sets: the line with an enormous bandwidth, and the curve with $h = 0.2$.
+# For leisure, a straight line makes the coefficient about 40% larger in size. The change is less than either standard error, but both estimates come from the same households, and share most of their error. For a paired standard error, subtract the two sets of contributions row by row, and take the root sum of squares. Our `robinson` supplies both sets: the line with an enormous bandwidth, and the curve with $h = 0.2$.
 
 
 # %%
@@ -622,7 +620,7 @@ squared = smf.ols("food ~ nkids + logexp", engel).fit().resid ** 2
 assert stats.spearmanr(engel.logexp, squared)[0] < -0.1
 
 # %% [markdown]
-# For leisure and alcohol the change is three or more paired standard errors, so the straight line really does distort the answer. Fuel is borderline. For food the change is tiny and precisely measured, so linear regression would have served, as we could not have known in advance. This does not show that food's curve is straight: by (13.6), a bend in $f$ matters only so far as it matches one in $a$.
+# For leisure and alcohol the change is about four paired standard errors, so the straight line does distort the answer. Fuel is borderline. For food the change is tiny and precisely measured, so linear regression would have served, as we could not have known in advance. This does not show that food's curve is straight: by (13.6), a bend in $f$ matters only so far as it matches one in $a$.
 #
 # ### The return to schooling
 #
@@ -711,7 +709,7 @@ print(f"at the same age        {same_age.params['educ']:.3f}")
 # The partially linear model puts the curve beside the coefficients. We can also put it around them. Now let $X$ be a column of $d$ regressors, and
 #
 # $$
-# Y = g(\beta'X) + \varepsilon, \qquad \operatorname{E}[\varepsilon \mid X] = 0. \tag{13.11}
+# Y = g(\beta^\top X) + \varepsilon, \qquad \operatorname{E}[\varepsilon \mid X] = 0. \tag{13.11}
 # $$
 #
 # This **single-index model** is chapter 12's projection pursuit with one ridge, the model that served the cars best. The unknown $g$ is called the **link**. Many familiar models are (13.11) with a link chosen by habit: the identity in linear regression, the exponential for counts, and the logistic curve or the normal distribution function for a yes-or-no response ([chapter 16](16_binary_and_count_responses.ipynb)).
@@ -721,10 +719,10 @@ print(f"at the same age        {same_age.params['educ']:.3f}")
 # An unknown link can absorb a good deal. For any $c \ne 0$ and any $b$,
 #
 # $$
-# g(\beta'x) = g^*(b + c\beta'x), \qquad\text{where}\quad g^*(u) = g\bigl((u - b)/c\bigr).
+# g(\beta^\top x) = g^*(b + c\beta^\top x), \qquad\text{where}\quad g^*(u) = g\bigl((u - b)/c\bigr).
 # $$
 #
-# So $\beta$ can have no constant term, and its length and sign mean nothing. We fix them by a **normalisation**, with $\lVert\beta\rVert = 1$ and the most important entry positive. What survives is the *ratios*. Write $\dot g$ for the slope of $g$. By the chain rule the effect of $x_j$ is $\dot g(\beta'x)\beta_j$, so $\beta_j/\beta_k$ is the number of units of $x_k$ that are worth one unit of $x_j$, wherever we are on the curve.
+# So $\beta$ can have no constant term, and its length and sign mean nothing. We fix them by a **normalisation**, with $\lVert\beta\rVert = 1$ and the most important entry positive. What survives is the *ratios*. By the chain rule the effect of $x_j$ is $g'(\beta^\top x)\beta_j$, so $\beta_j/\beta_k$ is the number of units of $x_k$ that are worth one unit of $x_j$, wherever we are on the curve.
 #
 # Even the ratios need three things: the link is smooth and not flat, the regressors are not collinear, and at least one that matters is continuous. To see why we need the last, take two regressors that are each 0 or 1. There are only four kinds of observation, and so four means to fit.
 
@@ -749,15 +747,15 @@ plt.show()
 #
 # ### Estimating it
 #
-# For each trial $\beta$, smooth $Y$ on the index, and keep the $\beta$ with the least residual sum of squares. This is **semiparametric least squares**, and chapter 12's Gauss–Newton steps carry it out. What is new is a standard error. The argument is heuristic. Near the truth, (12.4) made the change in $\beta$ a linear regression on $\dot g(\beta'X_i)X_i$. But the link is refitted too, and absorbs whatever is a function of the index. That is a partially linear model, with the index as its control. So Robinson's argument applies, and we take residuals:
+# For each trial $\beta$, smooth $Y$ on the index, and keep the $\beta$ with the least residual sum of squares. This is **semiparametric least squares**, and chapter 12's Gauss–Newton steps carry it out. What is new is a standard error. The argument is heuristic. Near the truth, (12.4) made the change in $\beta$ a linear regression on $g'(\beta^\top X_i)X_i$. But the link is refitted too, and absorbs whatever is a function of the index. That is a partially linear model, with the index as its control. So Robinson's argument applies, and we take residuals:
 #
 # $$
-# J_i = \dot g(\beta'X_i)\,\bigl\{X_i - \operatorname{E}[X \mid \beta'X_i]\bigr\}. \tag{13.12}
+# J_i = g'(\beta^\top X_i)\,\bigl\{X_i - \operatorname{E}[X \mid \beta^\top X_i]\bigr\}. \tag{13.12}
 # $$
 #
 # To fix the scale, hold one coefficient at 1 and drop its entry from $J_i$. The other coefficients are then ratios, and they converge at the rate $\sqrt n$. If there is only one, its variance is the sandwich (13.10) with $J_i$ in the place of $\tilde Z_i$; the sheet gives the sandwich for several.
 #
-# Let us try it on the households. In the partially linear model, children shift the Engel curve *up*. In a single-index model they shift it *sideways*: the food share is $g(x - \delta z)$, where $x$ is log spending and $z$ marks children. A couple with children then behaves like a childless one whose spending is smaller by the factor $e^\delta$. There is only one number to find, so we can try a grid of values, giving the link the degrees of freedom that `npt.single_index` chooses.
+# For the households, the two models tell different stories. In the partially linear model, children shift the Engel curve *up*. In a single-index model they shift it *sideways*: the food share is $g(x - \delta z)$, where $x$ is log spending and $z$ marks children. A couple with children then behaves like a childless one whose spending is smaller by the factor $e^\delta$. There is only one number to find, so we can try a grid of values, giving the link the degrees of freedom that `npt.single_index` chooses.
 
 # %%
 shift = npt.single_index("food ~ logexp + nkids", engel)
@@ -808,7 +806,7 @@ plt.show()
 shift.summary()
 
 # %% [markdown]
-# The entries of the direction have no tests, since their scale is a convention. The tests are of ratios, here $-\delta$, so the regressor that is held at 1 has none. We can reproduce the standard error from (13.12).
+# The entries of the direction have no tests, since their scale is a convention. The tests are of ratios, here $-\delta$, so the regressor that is held at 1 has none. We can reproduce the standard error from (13.12), with `link`, the spline at $\hat\delta$.
 
 # %%
 J = link.derivative(link.x) * link.refit(link.x, engel.nkids).residuals
@@ -867,7 +865,7 @@ for name, fit in [("up to 15 years", early), ("over 15 years", late)]:
     print(f"experience {name}, slopes (robust se):", ", ".join(slopes))
 
 # %% [markdown]
-# For about the same degrees of freedom, the partially linear model fits better. Separate linear regressions show why. Schooling goes with higher pay at every stage of a career. Experience does so strongly in the first 15 years, but thereafter its slope is at most a small fraction of what it was. The ratio of the two effects changes, which no single index allows.
+# For about the same degrees of freedom, the partially linear model fits better. Separate linear regressions show why. Schooling goes with higher pay at every stage of a career, whereas after 15 years the slope of experience is at most a small fraction of what it was. No single index allows the ratio of two effects to change.
 #
 # ## What to remember
 #
@@ -886,7 +884,7 @@ for name, fit in [("up to 15 years", early), ("over 15 years", late)]:
 #
 # **Problem 13.2.** In the chapter's simulated world, $X$ is uniform on $[0, 1]$, $a(x) = 2\sin\pi x$, $f(x) = x - \cos 2\pi x$, $\beta = 1$ and $\sigma_V = 0.5$. (a) Show that $Z$ is uncorrelated with $X$. (b) Find the limit of the coefficient of $Z$ in the linear regression of $Y$ on $Z$ and $X$, and compare it with the interval that we found.
 #
-# **Problem 13.3.** Let $S = B(B'B)^{-1}B'$ be least squares on the columns of $B$, which are functions of $X$. (a) Show that $I - S$ is symmetric and equals its own square, and deduce that Robinson's estimator and backfitting agree. (b) Prove that both equal the coefficient of $Z$ in the regression of $Y$ on $Z$ and $B$. (c) Which $B$ gives the within estimator?
+# **Problem 13.3.** Let $S = B(B^\top B)^{-1}B^\top$ be least squares on the columns of $B$, which are functions of $X$. (a) Show that $I - S$ is symmetric and equals its own square, and deduce that Robinson's estimator and backfitting agree. (b) Prove that both equal the coefficient of $Z$ in the regression of $Y$ on $Z$ and $B$. (c) Which $B$ gives the within estimator?
 #
 # **Problem 13.4.** Let $h = n^{-\gamma}$. (a) For which $\gamma$ is the bias negligible beside $n^{-1/2}$, for double residuals and for backfitting? Does $\gamma = 1/5$ qualify? (b) With $d$ controls and $p$ derivatives, a good smoother has root mean squared error of order $n^{-p/(2p + d)}$. When does Theorem 13.2 apply? (c) If $a$ is known to be linear in $X$, how well must $f$ be estimated?
 #

@@ -86,9 +86,9 @@ assert round(1 + cov(a, f) / (cov(a, a) + 0.25), 3) == 1.675
 #
 # *Prove the Frisch–Waugh–Lovell theorem.*
 #
-# (a) $S' = S$ by inspection, and $S^2 = B(B'B)^{-1}(B'B)(B'B)^{-1}B' = S$. So $M = I - S$ has $M' = M$ and $M^2 = I - 2S + S = M$. Robinson's estimator is $Z'M'MY/Z'M'MZ = Z'MY/Z'MZ$, which is backfitting's $Z'\tilde Y/Z'\tilde Z$. A local line has neither property, and so the two differ there.
+# (a) $S^\top = S$ by inspection, and $S^2 = B(B^\top B)^{-1}(B^\top B)(B^\top B)^{-1}B^\top = S$. So $M = I - S$ has $M^\top = M$ and $M^2 = I - 2S + S = M$. Robinson's estimator is $Z^\top M^\top MY/Z^\top M^\top MZ = Z^\top MY/Z^\top MZ$, which is backfitting's $Z^\top\tilde Y/Z^\top\tilde Z$. A local line has neither property, and so the two differ there.
 #
-# (b) Write the multiple regression as $Y = bZ + Bc + e$, where $e$ is orthogonal to $Z$ and to $B$. Then $MB = 0$ and $Me = e$, so $MY = bMZ + e$. Multiplying by $Z'$ gives $Z'MY = bZ'MZ$.
+# (b) Write the multiple regression as $Y = bZ + Bc + e$, where $e$ is orthogonal to $Z$ and to $B$. Then $MB = 0$ and $Me = e$, so $MY = bMZ + e$. Multiplying by $Z^\top$ gives $Z^\top MY = bZ^\top MZ$.
 #
 # (c) Take one indicator column for each distinct value of $X$. Then $S$ replaces each entry by its group's mean.
 
