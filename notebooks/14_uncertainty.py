@@ -88,11 +88,11 @@ assert np.allclose([plain.centre, plain.standard_error], [centre, se])
 # %% [markdown]
 # **Figure 14.1.** Two 95% bands (14.1) for the density of the same 272 eruptions, at two respectable bandwidths. At the left-hand peak they do not touch.
 #
-# At least one of them must be wrong there. Worse, the more heavily smoothed band is the narrower, and looks the more trustworthy. (Formula (14.1) also assumes independent rows, which the geyser's are not. We shall check that later; it does not explain this gap.)
+# At least one of them must be wrong there. Worse, the more heavily smoothed band is the narrower, and looks the more trustworthy. (The geyser's serial correlation, which we check later, does not explain the gap.)
 #
 # ## What does it cover?
 #
-# A band's **coverage** at $x$ is the share of samples in which it contains its target there. To measure that we need a known truth. Take 1,000 samples of 500 from the running example, and smooth each at $h^*$, the bandwidth of [chapter 4](04_mise.ipynb) that minimises the asymptotic MISE. We score the band against two targets: the density $f$, and the estimate's own mean $\operatorname{E}\hat f$.
+# To measure the band's coverage at $x$, the share of samples in which it contains its target there, we need a known truth. Take 1,000 samples of 500 from the running example, and smooth each at $h^*$, the bandwidth of [chapter 4](04_mise.ipynb) that minimises the asymptotic MISE. We score the band against two targets: the density $f$, and the estimate's own mean $\operatorname{E}\hat f$.
 
 # %%
 truth, _ = running_example()
@@ -128,7 +128,7 @@ plt.show()
 # %% [markdown]
 # **Figure 14.2.** Left: 95% intervals for the running example's peak (dashed) from 40 samples, with the misses in orange. Right: the band covers the estimate's mean about 95% of the time, but covers $f$ less often where $f$ bends most.
 #
-# We were promised one miss in twenty, shared between the two sides. There are several times as many, and they are too low. Since the band does cover $\operatorname{E}\hat f$, the standard error is sound, and the fault must lie with the bias.
+# We were promised one miss in twenty, shared between the two sides. There are several times as many, and they fall below the truth. Since the band does cover $\operatorname{E}\hat f$, the standard error is sound, and the fault must lie with the bias.
 #
 # ### More data will not help
 #
@@ -178,7 +178,7 @@ assert abs(coverage(r["n = 500"]) - covers_f[:, peak].mean()) < 0.04
 # %% [markdown]
 # A million observations give a very narrow band, which misses the peak about one time in six.
 #
-# The slider shows one sample's band, and in its title the coverage at the peak by (14.2). Predict first: as $h$ grows, does the band widen to admit its growing error? And which $h$ would make it honest?
+# The slider shows one sample's band, and its title gives the coverage at the peak by (14.2). As $h$ grows, will the band widen to admit its growing error? Which $h$ would give 95%?
 
 
 # %% jupyter={"source_hidden": true}
@@ -223,7 +223,7 @@ explore(draw, h=np.geomspace(0.1, 1.6, 17))
 # \int M = \tfrac12(3 - 1) = 1, \qquad \int v^2M = \tfrac12(3 - 3) = 0, \qquad \int v^4M = \tfrac12(9 - 15) = -3.
 # $$
 #
-# Its first nonzero moment after the zeroth is the fourth, which makes $M$ a **fourth-order kernel**. It is the local quadratic's equivalent kernel of Problem 10.3.
+# So $M$ is a **fourth-order kernel**: its first non-zero moment after the zeroth is the fourth. We met it in Problem 4.5, and in Figure 10.4 as the local quadratic's equivalent kernel.
 #
 # > **Proposition 14.2 (Bias of the corrected estimate).** Let $f$ have a bounded fourth derivative that is continuous at $x$. As $h \to 0$,
 # >
@@ -235,7 +235,7 @@ explore(draw, h=np.geomspace(0.1, 1.6, 17))
 #
 # The bias has fallen from order $h^2$ to order $h^4$, while the standard deviation is still of order $1/\sqrt{nh}$. So at $h^*$ the ratio $r$ now shrinks like $h^2$.
 #
-# It is tempting to move the old band to the new centre and stop. But the correction was estimated from the same data, and has noise of its own. Formula (14.4) tells us how to count it: $\tilde f$ is a mean too, so apply (14.1) to *its* terms. Correcting the centre and the standard error together is called **robust bias correction** (Calonico, Cattaneo and Farrell 2018). We try it both ways on the same samples.
+# We cannot just move the old band to the new centre, because the correction has noise of its own. By (14.4), $\tilde f$ is a mean too, so apply (14.1) to *its* terms. Correcting the centre and the standard error together is called **robust bias correction** (Calonico, Cattaneo and Farrell 2018). We try it both ways on the same samples.
 
 
 # %%
@@ -279,14 +279,14 @@ plt.show()
 #
 # ## One point, or the whole curve?
 #
-# Our band is **pointwise**: it is right 95% of the time at any one $x$ that was chosen in advance. But nobody reads a band like that. The eye runs along it and stops wherever something sticks out.
+# In chapter 2's terms our band is *pointwise*: it is right 95% of the time at any one $x$ that was chosen in advance. But nobody reads a band like that. The eye runs along it and stops wherever something sticks out.
 
 # %%
 everywhere = hits["new centre, new se"].all(axis=1).mean()
 print(f"samples in which the band holds the whole curve: {everywhere:.0%}")
 
 # %% [markdown]
-# Most of the time the truth escapes somewhere. A **simultaneous** band contains the whole curve in 95% of samples. It does so when the *largest* standardised error is at most $c$, so $c$ must be the 95th percentile of
+# Most of the time the truth escapes somewhere. A *simultaneous* band, like the DKW band, contains the whole curve in 95% of samples. It does so when the *largest* standardised error is at most $c$, so $c$ must be the 95th percentile of
 #
 # $$
 # \max_x\frac{\lvert\tilde f(x) - f(x)\rvert}{\text{se}(x)}. \tag{14.6}
@@ -445,7 +445,7 @@ assert rows["pointwise"][2] < 0.5 and rows["simultaneous"][2] > 0.9
 pd.DataFrame(rows, ["at the peak", "on average", "whole curve"]).T.round(2)
 
 # %% [markdown]
-# Each corrected band now keeps its own promise: the pointwise one at the peak, and the simultaneous one, with a little to spare, for the whole curve. [The page on uncertainty](../docs/uncertainty.md) has a larger study. We can return to the geyser.
+# Each corrected band keeps its promise, the pointwise one at the peak and the simultaneous one for the whole curve. [The page on uncertainty](../docs/uncertainty.md) has a larger study. We can return to the geyser.
 
 # %%
 geyser = npt.kde(eruptions)
@@ -472,20 +472,18 @@ assert outer.lower.max() < min(outer.upper[s].max() for s in (short, long))
 #
 # Read the band as a corridor, and do not interpret its wiggles. Every curve that stays inside the outer one has a valley between two peaks, but either peak could be the higher.
 #
-# All this assumes independent rows, whereas one eruption's length has a correlation of −0.55 with the next one's. Chapter 8's block bootstrap keeps that serial correlation, so we can compare its standard errors with ours.
+# All this assumes independent rows. For the geyser, chapter 8's block bootstrap gives slightly smaller standard errors, as it did there, so the valley stands. With positive correlation the band could be much too narrow ([chapter 19](19_clusters_seasons_and_groups.ipynb)).
 
 # %% jupyter={"source_hidden": true}
-# Resample blocks of ten eruptions.
+# Check that by resampling blocks of ten eruptions.
 starts = rng.integers(272, size=(2000, 28, 1))
 blocks = (starts + np.arange(10)).reshape(2000, -1)[:, :272] % 272
 Z = bumps(np.array([2, 3, 4.4]), eruptions, top.bandwidth[0], M)
 errors = {"independent rows": mean_and_se(Z)[1], "blocks": Z[blocks].mean(1).std(0)}
 assert np.all(abs(errors["blocks"] / errors["independent rows"] - 0.95) < 0.3)
-pd.DataFrame(errors, ["se at 2", "se at 3", "se at 4.4"]).T.round(3)
+assert errors["blocks"].mean() < errors["independent rows"].mean()
 
 # %% [markdown]
-# The blocks give slightly smaller standard errors, as negative correlation should, so our bands err on the wide side and the valley stands. Do not count on such luck: with positive correlation, as among pupils who share a school, a band that assumes independence can be much too narrow ([chapter 19](19_clusters_seasons_and_groups.ipynb)).
-#
 # ## The bootstrap
 #
 # ### Which bootstrap sees bias?
@@ -498,7 +496,7 @@ pd.DataFrame(errors, ["se at 2", "se at 3", "se at 4.4"]).T.round(3)
 #
 # The percentile band is therefore (14.1) over again, and needs the same remedies. So does chapter 8's, since a cosine series is a mean of terms too. The merit of this bootstrap lies elsewhere: it gives the variability of anything that we can compute, such as the position of a peak.
 #
-# It misses the bias because it draws from the bare sample, which has no density for $\hat f^*$ to be compared with. The **smoothed bootstrap** of [chapter 3](03_kernel_density.ipynb) draws from a pilot estimate $\hat f_g$, by adding $N(0, g^2)$ noise to resampled data. In that world the true density is known. Smoothing at $h$ adds a second normal, and variances add, so the bias there is
+# It misses the bias because it draws from the bare sample, which has no density for $\hat f^*$ to be compared with. The smoothed bootstrap (3.3) draws from a pilot estimate $\hat f_g$, by adding $N(0, g^2)$ noise to resampled data. In that world the true density is known. Smoothing at $h$ adds a second normal, and variances add, so the bias there is
 #
 # $$
 # \operatorname{E}\hat f^*_h - \hat f_g = \hat f_{\sqrt{g^2 + h^2}} - \hat f_g \approx \tfrac12h^2\hat f_g''. \tag{14.7a}
@@ -545,7 +543,7 @@ assert shares[::2].max() < 0.9 < shares[1::2].min()
 # Y_i^* = \hat m(X_i) + e_iV_i, \qquad V_i = \pm1 \text{ with probability } \tfrac12 \text{ each}. \tag{14.8}
 # $$
 #
-# It is the multiplier bootstrap again, with signs as the multipliers. A fit absorbs part of the noise, so we first divide each residual by $\sqrt{1 - S_{ii}}$, where $S$ is the smoother matrix. The motorcycle crash is a hard case, because its noise is strongly heteroskedastic: the variance changes with $x$.
+# It is the multiplier bootstrap again, with signs as the multipliers. A fit absorbs part of the noise, so we first divide each residual by $\sqrt{1 - S_{ii}}$, where $S$ is the smoother matrix. The motorcycle crash, with its strongly heteroskedastic noise, is a hard case.
 
 # %%
 crash = npt.datasets.mcycle()
@@ -570,7 +568,7 @@ plt.show()
 # %% [markdown]
 # **Figure 14.7.** The crash data and one resample of each kind. The residual bootstrap spreads the noise of the impact over the calm first 14 ms. The wild sample could pass for the real one.
 #
-# We can say exactly what the wild bootstrap estimates. A smoother is a weighted sum, $\hat m(x) = \sum_i W_i(x)Y_i$. Given the $X_i$, its terms are independent, and $Y_i$ has some variance $\sigma_i^2$. In a wild sample only the $V_i$ are random, and each has variance 1. So
+# What does the wild bootstrap estimate? Given the $X_i$, the terms of $\hat m(x) = \sum_i W_i(x)Y_i$ are independent, and $Y_i$ has some variance $\sigma_i^2$. In a wild sample only the $V_i$ are random, and each has variance 1. So
 #
 # $$
 # \operatorname{Var}\hat m(x) = \sum_{i=1}^n W_i(x)^2\sigma_i^2, \qquad
@@ -603,11 +601,13 @@ plt.show()
 #
 # The wild and ordinary bootstraps largely agree. Prefer the wild one when rows are scarce, since it never leaves a window empty, and when you want to impose a hypothesis, as we soon shall.
 #
-# `confidence_band` treats a regression as it did a density. The centre is a local *quadratic*, at a bandwidth narrowed in the same way, which has no $h^2$ bias ([chapter 10](10_local_polynomials_and_splines.ipynb)); for a spline, it is a spline with more degrees of freedom. The variance is (14.9) with the centre's weights. A window may hold only a few residuals, all small by chance, so the package also estimates each $\sigma_i^2$ from the nearest $n^{2/3}$ residuals, and takes whichever sum is larger. Student's $t$ replaces the normal, with degrees of freedom that reflect how many rows count at $x$. The covariance of two points is $\sum_iW_i(x)W_i(x')\sigma_i^2$, which gives the angles in (14.6a), and (14.6c) lengthens the side towards which the noise is skewed.
+# `confidence_band` treats a regression as it did a density. The centre is a local *quadratic* at a narrowed bandwidth, which has no $h^2$ bias ([chapter 10](10_local_polynomials_and_splines.ipynb)), or for a spline, one with more degrees of freedom. The variance is (14.9) with the centre's weights, and the covariances $\sum_iW_i(x)W_i(t)\sigma_i^2$ give the angles in (14.6a). Formula (14.6c) lengthens the side towards which the noise is skewed.
+#
+# A window may hold only a few residuals, all small by chance. So the package also estimates each $\sigma_i^2$ from the nearest $n^{2/3}$ residuals, and takes whichever sum is larger. Student's $t$ replaces the normal, with degrees of freedom that reflect how many rows count at $x$.
 #
 # ### Where no band can help
 #
-# Every correction rested on a Taylor expansion. Let us give the band heteroskedastic noise, a smooth peak, and then a jump.
+# Every correction rested on a Taylor expansion, so we give the band heteroskedastic noise, a smooth peak, and then a jump.
 
 
 # %% jupyter={"source_hidden": true}
@@ -644,7 +644,7 @@ plt.show()
 #
 # ## Are the modes real?
 #
-# Chapters [5](05_cross_validation.ipynb) and [6](06_adaptive.ipynb) left us with bumps that came and went with the bandwidth. Silverman (1981) turned that nuisance into a test. With the Gaussian kernel, he showed, the number of modes never rises as $h$ grows. So there is a **critical bandwidth**,
+# Chapters [5](05_cross_validation.ipynb) and [6](06_adaptive.ipynb) left us with bumps that came and went with the bandwidth. Silverman (1981) turned that nuisance into a test. By Theorem 3.3, a Gaussian kernel estimate never gains a mode as $h$ grows, so there is a **critical bandwidth**,
 #
 # $$
 # h_k = \text{the least } h \text{ at which } \hat f \text{ has at most } k \text{ modes}, \tag{14.10}
@@ -721,9 +721,7 @@ def silverman_test(data, k, shrink=True, least=0, B=999):
 # %% [markdown]
 # ### Size and power
 #
-# Before trusting a test, try it where the answer is known. Its **size** is the chance that it rejects a true null hypothesis, which should not exceed the chosen level. Its **power** is the chance that it rejects a false one, and depends on how false that is.
-#
-# We draw 100 samples of 82 from each of four populations, and count those in which a single mode is rejected at the 5% level. Beside the usual recipe we try the one that `npt.mode_test` follows. It does not shrink, and it counts a mode only if that holds more than 2% of the rows, and more than one: here, `least=2`.
+# A test's **size** is the chance that it rejects a true null hypothesis, which should not exceed the chosen level. Its **power** is the chance that it rejects a false one. To measure both, we draw 100 samples of 82 from each of four populations, and count those in which a single mode is rejected at the 5% level. Beside the usual recipe we try the one that `npt.mode_test` follows. It does not shrink, and it counts a mode only if that holds more than 2% of the rows, and more than one: here, `least=2`.
 
 # %% jupyter={"source_hidden": true}
 # Count the rejections, with B = 19, the least with which p can reach 0.05.
@@ -755,7 +753,7 @@ pd.DataFrame(counts).T.rename_axis("rejections in 100 samples")
 # %% [markdown]
 # On normal data both versions are **conservative**: their size is below 5%. But with heavy tails the usual recipe finds a false mode in about half of the samples. A lone outlier makes $h_k$ large, and shrinking pulls that outlier inwards in every null sample, so few of them can match it. The package's two changes cure this. (Neither version is safe on a flat-topped density, which is on the brink of having any number of modes.)
 #
-# The cure costs power. Two equal normals have two modes once their means are more than two standard deviations apart. Yet at three both versions usually miss them, and even at four the package often does. So a large p-value from this test says little.
+# The cure costs power. Two equal normals have two modes once their means are more than two standard deviations apart. Yet at three both versions usually miss them, and even at four the package's often does, so a large p-value says little.
 #
 # We fix the rule before looking: use the package's test at the 5% level, work upwards from $k = 1$, and stop at the first $k$ that is not rejected. To claim too many modes, this rule must reject the true number, so its chance of doing so is at most the size of that one test.
 
@@ -778,9 +776,11 @@ assert list(np.histogram(velocity, [9, 12.5, 16, 27, 31, 35])[0]) == [7, 0, 72, 
 # %% [markdown]
 # **Figure 14.11.** The galaxies' critical bandwidths (blue lines), among those of 999 null samples (grey). One mode and two are rejected at the 5% level, and three are not.
 #
-# The rule stops at three, as it does with the usual recipe. We report **at least three** modes, since a test with so little power cannot rule out a fourth. The evidence is moderate: the first two p-values are not far below 0.05, and each has a simulation error of about 0.005.
+# The rule stops at three, as it does with the usual recipe. We report *at least three* modes, since a test with so little power cannot rule out a fourth. The evidence is moderate: the first two p-values are not far below 0.05, and each has a simulation error of about 0.005.
 #
-# Counting gives a second opinion. If the density rose all the way to the central mass, a galaxy between 9 and 16 would be at least as likely to lie in the upper half of that range as in the lower. All seven are in the lower half, which has a chance of at most $2^{-7}$. The same argument between 27 and 35 has only three galaxies to work with, and gives $1/8$. These ranges were chosen by eye, which overstates both results, but the slow group is clearly the better supported. Chapter 5's question about the geyser has a firmer answer.
+# Counting gives a second opinion. If the density rose all the way to the central mass, a galaxy between 9 and 16 would be at least as likely to lie in the upper half of that range as in the lower. All seven are in the lower half, which has a chance of at most $2^{-7}$; for the three between 27 and 35 the same argument gives only $1/8$. We chose these ranges by eye, which overstates both results, but the slow group is clearly the better supported.
+#
+# For the geyser the test gives a firmer answer.
 
 # %%
 p_values = [npt.mode_test(eruptions, k, repeats=199, rng=rng).p_value for k in (1, 2)]
@@ -794,11 +794,11 @@ excess = windows[:, [0, 2]] - windows[:, [1]]
 assert np.all(excess.mean(axis=0) > 6 * excess[blocks].mean(axis=1).std(axis=0))
 
 # %% [markdown]
-# One mode is rejected. This test assumes independent rows too, but the verdict survives the serial correlation: a window round either peak holds more eruptions than one in the valley, by over six block-bootstrap standard errors. The test does not confirm the ripples on the cross-validated curve, nor could it be expected to detect modes so small.
+# One mode is rejected. The test assumes independent rows, but counts round either peak exceed the valley's by over six block-bootstrap standard errors. It does not confirm the shoulders on chapter 5's cross-validated curve, nor could it detect features so small.
 #
 # ## Is the Engel curve straight?
 #
-# A long tradition in economics makes a good's share of the budget linear in log total spending. A **specification test** tries such a model against every smooth alternative, so that we need not guess how it might fail. First, the picture.
+# A long tradition in economics makes a good's share of the budget linear in log total spending. A **specification test** tries such a model against every smooth alternative, so that we need not guess how it might fail.
 
 # %%
 engel = npt.datasets.engel95()
@@ -831,13 +831,13 @@ plt.show()
 #
 # ### Do neighbouring residuals agree?
 #
-# Fit the line by least squares, and call its residuals $e_i$. If the line is right, they are close to the errors, which are independent with mean zero, so the product of two of them averages about zero. If the true curve runs above the line in one stretch and below it in another, then *neighbours tend to share a sign*. So add up the products of neighbours, with weights $K_{ij} = \varphi\{(X_i - X_j)/h\}$ (Zheng 1996):
+# Fit the line by least squares, and call its residuals $e_i$. If the line is right, they are close to the noise terms, which are independent with mean zero, so the product of two of them averages about zero. If the true curve runs above the line in one stretch and below it in another, then *neighbours tend to share a sign*. So add up the products of neighbours, with weights $K_{ij} = \varphi\{(X_i - X_j)/h\}$ (Zheng 1996):
 #
 # $$
 # T = \frac{\sum_{i \ne j}K_{ij}e_ie_j}{\sqrt{2\sum_{i \ne j}K_{ij}^2e_i^2e_j^2}}. \tag{14.12}
 # $$
 #
-# We leave out $i = j$ because a square is positive whether the line is right or not. The denominator estimates the numerator's standard deviation. For independent errors of mean zero, the products from different pairs are uncorrelated, so their variances add. Each pair appears twice, and contributes $(2K_{ij})^2\sigma_i^2\sigma_j^2$, which is $2K_{ij}^2\sigma_i^2\sigma_j^2$ for each of its two appearances.
+# We leave out $i = j$ because a square is positive whether the line is right or not. The denominator estimates the numerator's standard deviation. For independent noise of mean zero, the products from different pairs are uncorrelated, so their variances add. Each pair appears twice, and contributes $(2K_{ij})^2\sigma_i^2\sigma_j^2$, which is $2K_{ij}^2\sigma_i^2\sigma_j^2$ for each of its two appearances.
 
 
 # %%
@@ -891,9 +891,9 @@ assert p_value(T["motor"]) > 0.05
 #
 # ### What the test can miss
 #
-# May we conclude that motoring's curve is straight? Not before asking about power. A test that looks for every kind of departure has little power to spare for any one kind, and the likeliest kind is a gentle bend.
+# Passing Zheng's test does not make motoring's curve straight. A test that looks for every kind of departure has little power to spare for any one kind, and the likeliest kind is a gentle bend.
 #
-# To aim at that, let $q$ be what is left of $X^2$ after regressing it on 1 and $X$. If the line is right, $\sum_iq_ie_i$ has mean zero, and by the reasoning of (14.9) its variance is about $\sum_iq_i^2e_i^2$. That gives the squared **robust score statistic**, which we met as (11.5b):
+# To aim at that, let $q$ be what is left of $X^2$ after regressing it on 1 and $X$. If the line is right, $\sum_iq_ie_i$ has mean zero, and variance about $\sum_iq_i^2e_i^2$. That gives the squared **robust score statistic** of (11.5b):
 #
 # $$
 # S_2 = \frac{\bigl(\sum_iq_ie_i\bigr)^2}{\sum_iq_i^2e_i^2}. \tag{14.12a}
@@ -951,7 +951,7 @@ assert np.max(power[0][0] + power[1][0]) / 2 < 0.1
 # %% [markdown]
 # **Figure 14.14.** Power at the 5% level (grey line), from 200 samples of 120 at each point, with $h = 0.1$ on $[-1, 1]$. The test of the square is best against a bend, but has no power against a ripple. Taking the greatest of the three statistics gives up some power in each case, but detects both.
 #
-# `npt.specification_test` is this combined test, for a polynomial of any degree and its next two powers. It makes two refinements. Zheng's statistic is found from weighted least squares residuals, each divided by a local estimate of its standard deviation, so that the noisiest rows do not drown the rest. And the residuals are enlarged for leverage before their signs are drawn. We try all seven goods, against a line and against a parabola.
+# `npt.specification_test` is this combined test, for a polynomial of any degree and its next two powers. For Zheng's statistic it weights the rows by a local estimate of the noise, so that the noisiest do not drown the rest, and it enlarges all residuals for leverage before their signs are drawn. We try all seven goods, against a line and against a parabola.
 
 # %%
 table = pd.DataFrame(index=engel.columns[:7], columns=["line", "parabola"], dtype=float)
@@ -980,9 +980,9 @@ print(f"fares: mean share {engel.fares.mean():.3f}, largest plausible bow {gap:.
 table.round(3)
 
 # %% [markdown]
-# We have tested seven lines, so Bonferroni's inequality would hold each to $0.05/7 = 0.007$. Even so, the line fails for catering, alcohol, fuel and leisure, while motoring, rejected firmly at 5%, is close to that threshold. Robust $t$ tests of the square confirm all five but fuel, whose departure is found by Zheng's statistic. For motoring even a parabola is doubtful. Food is a borderline case: its cube looks convincing alone, but much less so once we allow for having searched. (These p-values are simulated. When one lies near your threshold, raise `repeats`.)
+# We have tested seven lines, so Bonferroni's inequality would hold each to $0.05/7 = 0.007$. Even so, the line fails for catering, alcohol, fuel and leisure, while motoring, rejected firmly at 5%, is close to that threshold. Robust $t$ tests of the square confirm all five but fuel, whose departure Zheng's statistic finds. For motoring even a parabola is doubtful. Food is borderline: its cube looks convincing alone, but much less so once we allow for having searched. (When a simulated p-value lies near your threshold, raise `repeats`.)
 #
-# Only fares gives no sign of a bend, and that does not make it straight. The 95% interval for its square allows a parabola that bows away from its chord by the amount printed above, which is comparable with the mean share itself. When a test does not reject, report how large a departure the data still allow.
+# Only fares gives no sign of a bend. Yet the 95% interval for its square allows a parabola that bows away from its chord by about as much as the mean share itself. When a test does not reject, report how large a departure the data still allow.
 #
 # ## What to remember
 #
@@ -1007,7 +1007,7 @@ table.round(3)
 #
 # **Problem 14.5.** A local average gives equal weight to $k$ of $n$ rows. Their noise has variance $\sigma^2$, and that of the other rows has variance $9\sigma^2$. Treat the residuals as equal to the noise. (a) Find the true variance of the average, and the expected variances by the wild and residual bootstraps. Evaluate the ratio of standard errors for $k/n = \frac14$. (b) Show that signs give every wild resample's noise a third moment of zero. (c) Find a two-point multiplier with mean 0, variance 1 and third moment 1. (If it takes the values $a$ and $b$, then $(V - a)(V - b) = 0$.)
 #
-# **Problem 14.6.** Under a null hypothesis, a statistic and its $B$ null draws are independent, with the same continuous distribution. Let $b$ of the draws exceed the statistic. (a) Show that $p = (b + 1)/(B + 1)$ has $P(p \le \alpha) \le \alpha$. (b) Find the size of the rule $b/B \le 0.05$ when $B = 20$. (c) A sample consists of the two points $\pm d$. Find its critical bandwidth $h_1$. What does this suggest about the effect of one far outlier?
+# **Problem 14.6.** Under a null hypothesis, a statistic and its $B$ null draws are independent, with the same continuous distribution. Let $b$ of the draws exceed the statistic. (a) Show that $p = (b + 1)/(B + 1)$ has $P(p \le \alpha) \le \alpha$. (b) Find the size of the rule $b/B \le 0.05$ when $B = 20$. (c) A sample consists of the two points $\pm d$. Use Problem 3.5 to find its critical bandwidth $h_1$. What does this suggest about the effect of one far outlier?
 #
 # **Problem 14.7.** The noise is $N(0, \sigma^2)$ with $\sigma$ known, and the true curve is a line plus $\beta q_i$, with $q$ as in (14.12a). Put $\lambda = \beta^2\sum_iq_i^2/\sigma^2$. (a) Find the power of the 5% test based on $(\sum_iq_ie_i)^2/(\sigma^2\sum_iq_i^2)$, and the $\lambda$ at which it is 80%. (b) An omnibus test adds up $J$ such statistics, for directions that are orthogonal to the line and to one another, and include $q$. Find the mean and variance of the sum, and show that for large $J$ it needs $\lambda \approx 2.5\sqrt{2J}$ for the same power. (c) Zheng's test behaves like one with $J \propto 1/h$. How small a $\beta$ can each test detect, as a function of $n$ and $h$? *Hint:* the square of a $N(\mu, 1)$ variable has variance $2 + 4\mu^2$.
 #

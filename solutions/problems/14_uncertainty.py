@@ -132,7 +132,7 @@ assert [sp.expand(p * a**k + (1 - p) * b**k) for k in (1, 2, 3)] == [0, 1, 1]
 #
 # (b) The rule rejects when $b$ is 0 or 1, which has probability $2/21 = 0.095$: nearly twice the level claimed.
 #
-# (c) The estimate is proportional to $e^{-x^2/(2h^2)}\cosh(xd/h^2)$. Its slope vanishes where $x = d\tanh(xd/h^2)$. As tanh is concave on the right of zero, there is a positive root exactly when the right side's slope at zero, $d^2/h^2$, exceeds 1. So there are two modes for $h < d$ and one otherwise, and $h_1 = d$. The critical bandwidth is proportional to the gap. One far outlier can therefore make it as large as we please, although it holds only $1/n$ of the data.
+# (c) Measured in units of $d$, the points are $\pm1$ and the bandwidth is $h/d$. So by Problem 3.5 there are two modes for $h < d$ and one otherwise, and $h_1 = d$. The critical bandwidth is proportional to the gap. One far outlier can therefore make it as large as we please, although it holds only $1/n$ of the data.
 
 # %%
 draws = rng.normal(size=(50_000, 21))
