@@ -294,7 +294,7 @@ plt.show()
 # %% [markdown]
 # **Figure 15.3.** The estimated mean of the response, among the data (left) and enlarged (right). The simultaneous band surrounds a bias-corrected estimate, which is dotted. It is a band for the mean, so most rows may lie outside it.
 #
-# Where the two curves part, the data are not deciding the matter. That happens most where the points are sparse and widely scattered, as in the upper tail of incomes. Logarithms often spread the points and reduce the heteroskedasticity: make the new columns in the cell provided, name them in `X` and `Y`, and set `Y_BOUNDS = (-inf, inf)`, as a logarithm can be negative. If either curve is implausibly wiggly, suspect dependent rows; if the spline is straight where the points bend, look for an outlier. Both are treated below.
+# Where the two curves part, the data are not deciding the matter, most often because the points are sparse and widely scattered, as in the upper tail of incomes. Logarithms often spread the points and reduce the heteroskedasticity: make the new columns in the cell provided, name them in `X` and `Y`, and set `Y_BOUNDS = (-inf, inf)`, as a logarithm can be negative. If either curve is implausibly wiggly, suspect dependent rows; if the spline is straight where the points bend, look for an outlier. Both are treated below.
 #
 # > **Our example.** The curves agree. Mean pay climbs for ten years, reaches a broad summit, and then falls. Yet from ten years onwards a level line fits inside the band. Is the fall an illusion? We shall come back to that.
 #
@@ -325,7 +325,7 @@ explore(draw, df=np.geomspace(2, min(max(30, 2 * spline.df), most), 15).clip(2, 
 #
 # ### Would something simpler do?
 #
-# If a line or a parabola is adequate, its few coefficients are easier to report and more precise than any smoother. We ask in two ways. Can chapter 14's specification test *reject* the polynomial? Does the spline *predict* better, on rows that it has not seen? For the second we deal the rows into ten folds, as chapter 12 did into five, and predict each fold from the others. The spline chooses its smoothness afresh each time, since that choice is part of the method.
+# If a line or a parabola is adequate, its few coefficients are easier to report and more precise than any smoother. We ask in two ways. Can chapter 14's specification test *reject* the polynomial? Does the spline *predict* better, on rows that it has not seen? For the second we cross-validate as in chapter 12, with ten folds. The spline chooses its smoothness afresh each time, since that choice is part of the method.
 
 
 # %%
@@ -383,7 +383,7 @@ plt.show()
 #
 # ### Measure the change
 #
-# A simultaneous band guards every claim about the curve at once, and is therefore a weak test of any one. To learn whether the mean changes between $a$ and $b$, estimate that change. A linear smoother is $\hat m(x) = \sum_i W_i(x)Y_i$, so a difference of two of its values, called a **contrast**, is another weighted sum of the responses. With independent rows and residuals $e_i$, its robust standard error is found as in (14.9):
+# A simultaneous band guards every claim about the curve at once, and is therefore a weak test of any one. To learn whether the mean changes between $a$ and $b$, estimate that change, or **contrast**. For a linear smoother it is another weighted sum of the responses. With independent rows and residuals $e_i$, its robust standard error is found as in (14.9):
 #
 # $$
 # \begin{aligned}
@@ -594,7 +594,7 @@ assert abs(bias[0]) < 0.15 < -bias[1]
 #
 # *Proof.* Let $I$ be 1 for a member who is sampled and 0 otherwise, so that $\operatorname{E}[I/p(X) \mid X] = 1$. Divided by $N$, the numerator and denominator of (15.2) are population averages of $IK_h(X - x)/p(X)$ and of $I/p(X)$. By the law of large numbers they tend to $\operatorname{E}K_h(X - x)$ and to 1. ∎
 #
-# The price is variance. Chapter 9 found that a mean with weights $W_i$ is as variable as a plain mean of $1/\sum_i W_i^2$ terms. With $W_i = w_i/\sum_j w_j$, that number is the **effective sample size**,
+# The price is variance. A mean with weights $W_i$ has chapter 7's effective sample size $1/\sum_i W_i^2$. With $W_i = w_i/\sum_j w_j$, that is
 #
 # $$
 # n_\text{eff} = \frac{(\sum_i w_i)^2}{\sum_i w_i^2}, \tag{15.3}
@@ -654,7 +654,7 @@ plt.show()
 #
 # ### Outliers
 #
-# In a density estimate an outlier is one bump of area $1/n$, far from the rest. In a regression it does more harm: an error of $\Delta$ in $Y_i$ moves a linear smoother by $W_i(x)\Delta$, without limit. Suppose that one of 200 responses has been typed as 30. We fit the spline with the smoothness that the clean data chose, then with the smoothness chosen afresh, and finally ask for the conditional median in place of the mean.
+# In a density estimate an outlier is one bump of area $1/n$, far from the rest. In a regression it does more harm: an error of $\Delta$ in $Y_i$ moves a linear smoother by $W_i(x)\Delta$, without limit. Suppose that one of 200 responses has been typed as 30. We fit the spline with the smoothness that the clean data chose, and then with the smoothness chosen afresh.
 
 # %%
 u, v = simulate(200)
@@ -662,17 +662,14 @@ clean = npt.smoothing_spline(u, v)
 typed = np.where(np.arange(200) == 150, 30, v)
 pulled = clean.refit(u, typed)
 afresh = npt.smoothing_spline(u, typed)
-median = npt.smoothing_spline(u, typed, quantile=0.5)
 
 # %% jupyter={"source_hidden": true}
-# Plot the three fits, and check how far the error moved each.
+# Plot both fits, and check how far the error moved each.
 assert np.allclose(pulled(unit) - clean(unit), clean.weights(unit) @ (typed - v))
 assert afresh.df < clean.df / 2
-assert np.abs(median(u) - npt.smoothing_spline(u, v, quantile=0.5)(u)).max() < 0.2
 
-ax = pulled.plot(label=f"mean, held at {pulled.df:.1f} df")
-afresh.plot(ax, label=f"mean, choosing {afresh.df:.1f} df")
-median.plot(ax, label="median")
+ax = pulled.plot(label=f"held at {pulled.df:.1f} df")
+afresh.plot(ax, label=f"choosing {afresh.df:.1f} df")
 ax.plot(unit, wave(unit), label="truth", **TRUTH)
 ax.annotate(
     "30", (u[150], 2.5), (u[150], 1.7), ha="center", arrowprops={"arrowstyle": "->"}
@@ -683,13 +680,13 @@ plt.show()
 
 
 # %% [markdown]
-# **Figure 15.9.** One mistyped response fills in the trough of a spline whose smoothness is held, and flattens one that chooses its own. The median curve hardly notices.
+# **Figure 15.9.** One mistyped response fills in the trough of a spline whose smoothness is held, and flattens one that chooses its own.
 #
-# The outlier makes the noise look so large that REML no longer finds the wave worth fitting. A median, the subject of [chapter 17](17_quantiles_and_outliers.ipynb), depends on which side of the curve a response lies, and not on how far. Discounting a value in that way is right for a typing error, and wrong for a real high earner if your question is about the mean. So look the row up. Correct or drop it if it is a mistake; otherwise keep it, consider logarithms, and report the answer both ways.
+# The outlier makes the noise look so large that REML no longer finds the wave worth fitting. The median curve of [chapter 17](17_quantiles_and_outliers.ipynb) would hardly notice it. But discounting a value is right for a typing error, and wrong for a real high earner if your question is about the mean. So look the row up. Correct or drop it if it is a mistake; otherwise keep it, consider logarithms, and report the answer both ways.
 #
 # ### Repeated rows and correlated noise
 #
-# Cross-validation assumes that the other rows know nothing about the noise in the row that was left out. Write $\hat m_{-i}$ for the fit without row $i$, as in (9.13).
+# As chapter 9 warned, cross-validation assumes that the other rows know nothing about the noise in the row that was left out. Write $\hat m_{-i}$ for the fit without row $i$, as in (9.13).
 #
 # > **Proposition 15.3 (Cross-validation with dependent noise).** Let $Y_i = m(X_i) + \varepsilon_i$, with the $X_i$ fixed and noise of mean 0 and variance $\sigma^2$, which need not be independent. If $\hat m_{-i}(X_i)$ has finite variance, then
 # >
@@ -755,7 +752,7 @@ assert copied < once / 10 and 0.5 < clustered / once < 2
 #
 # ### A million rows
 #
-# Size is the least of these troubles. The package **pools** a large sample: the rows in each cell of a grid much finer than the bandwidth become one row, at their mean $x$, weighted by their number. A weighted formula such as (15.2) then runs on a few thousand rows. This is a relative of the binning in [chapter 8](08_series.ipynb), and the calls are the same as ever.
+# Size is the least of these troubles. The package pools a large sample as [chapter 8](08_series.ipynb) described, so that a weighted formula such as (15.2) runs on a few thousand rows. The calls are the same as ever.
 
 # %%
 million = truth.sample(1_000_000, rng)
@@ -816,9 +813,7 @@ print(f"greatest error of the spline:  {np.abs(curve - wave(unit)).max():.2f}")
 #
 # ## Where to go next
 #
-# This is the end of the core course. Chapters 16 to 20 go beyond the mean of independent rows, and the table under *Which method when* says which of them your data call for.
-#
-# Two more are for readers who want the theory. [Chapter 21](21_series_and_wavelets.ipynb) fits curves that no single bandwidth suits, by series and wavelets, and [chapter 22](22_limits_of_estimation.ipynb) proves that no method can beat the rate $n^{-4/5}$ without assuming more.
+# This is the end of the core course. The table under *Which method when* says which of chapters 16 to 20 your data call for. [Chapter 21](21_series_and_wavelets.ipynb) fits curves that no single bandwidth suits, and [chapter 22](22_limits_of_estimation.ipynb) proves that no method can beat the rate $n^{-4/5}$ without assuming more.
 #
 # ## What to remember
 #

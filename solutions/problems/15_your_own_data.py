@@ -164,11 +164,11 @@ for rho in 0.1, 2 - np.sqrt(3), 0.7:
 # $$
 # \begin{aligned}
 # \operatorname{E}Z^2 &= \mu\int K_h(u - x)^2\,\frac{f(u)}u\,du \\
-# &= \frac\mu h\int K(v)^2\,\frac{f(x + hv)}{x + hv}\,dv \sim \frac{\mu f(x)R(K)}{hx}.
+# &= \frac\mu h\int K(v)^2\,\frac{f(x + hv)}{x + hv}\,dv \sim \frac{\kappa_1\mu f(x)}{hx}.
 # \end{aligned}
 # $$
 #
-# The compact kernel keeps $u$ away from zero. The squared mean stays bounded, so the variance is asymptotically $\dfrac\mu x \cdot \dfrac{f(x)R(K)}{nh}$.
+# The compact kernel keeps $u$ away from zero. The squared mean stays bounded, so the variance is asymptotically $\dfrac\mu x \cdot \dfrac{\kappa_1f(x)}{nh}$.
 #
 # (c) This is the usual variance times $\mu/x$: smaller for stays longer than the mean, which the survey favours, and larger for short ones. The effective sample size is one figure for the whole sample, and does not give the precision at a particular point.
 
