@@ -80,7 +80,7 @@ plt.show()
 #
 # A transformation used in this way is a **link function**, and $\eta$ is the **linear predictor**, a name that it keeps even when it is curved. SciPy calls the two directions `logit` and `expit`. We transform the mean and never the data, whose logits would all be infinite. (Chapter 13 gave the name of link to the map from the index to the mean, which here is the inverse link.)
 #
-# Maximum likelihood mends the second fault. A row with mean $\mu$ has probability $\mu^Y(1 - \mu)^{1 - Y}$, whose logarithm is $Y\log\{\mu/(1 - \mu)\} + \log(1 - \mu)$. In terms of $\eta$, the log likelihood is
+# Maximum likelihood mends the second fault. A row with mean $\mu$ has probability $\mu^Y(1 - \mu)^{1 - Y}$, whose logarithm is $Y\log\{\mu/(1 - \mu)\} + \log(1 - \mu)$. In terms of $\eta$, the log-likelihood is
 #
 # $$
 # \ell(Y, \eta) = Y\eta - b(\eta), \tag{16.2}
@@ -101,7 +101,7 @@ plt.show()
 # \frac{\partial^2\ell}{\partial\eta^2} = -\frac{d\mu}{d\eta} = -V(\mu). \tag{16.3}
 # $$
 #
-# The slope, called the **score**, is just the residual. The curvature is negative, so the log likelihood is concave and has no false summits. If $\eta$ is linear in the regressors we have a **generalised linear model**, and its binomial case is **logistic regression**, or the logit model.
+# The slope, called the **score**, is just the residual. The curvature is negative, so the log-likelihood is concave and has no false summits. If $\eta$ is linear in the regressors we have a **generalised linear model**, and its binomial case is **logistic regression**, or the logit model.
 #
 # ## Iteratively reweighted least squares
 #
@@ -154,7 +154,7 @@ pd.DataFrame({"ours": irls(usual.model.exog, Y), "statsmodels": usual.params}).r
 # %% [markdown]
 # A coefficient is a change in log odds. Each young child multiplies the odds of working by $e^{-1.44} = 0.24$.
 #
-# The place of the residual sum of squares is taken by the **deviance**, twice the amount by which the log likelihood falls short of that of a perfect fit, $\mu_i = Y_i$. A perfect fit to binary data has likelihood 1, so
+# The place of the residual sum of squares is taken by the **deviance**, twice the amount by which the log-likelihood falls short of that of a perfect fit, $\mu_i = Y_i$. A perfect fit to binary data has likelihood 1, so
 #
 # $$
 # D = -2\sum_{i=1}^n\{Y_i\log\mu_i + (1 - Y_i)\log(1 - \mu_i)\}. \tag{16.5}
@@ -282,13 +282,13 @@ for x in [0, 0.5]:
 # D(\eta) + \lambda\int\eta''(x)^2dx. \tag{16.8}
 # $$
 #
-# The deviance depends only on the heights of $\eta$ at the data. That is all that chapter 10's argument used, so a minimiser is again a natural cubic spline. Write it as $\sum_j\theta_jb_j$ in that chapter's basis, with $B_{ij} = b_j(X_i)$ and $\Omega_{jk} = \int b_j''b_k''$. Minimising (16.8) is the same as maximising $\sum_i\ell - \frac12\lambda\theta^\top\Omega\theta$. In the proof of Proposition 16.1, the gradient gains $-\lambda\Omega\theta$ and the second derivatives gain $-\lambda\Omega$, so the step becomes
+# The deviance depends only on the heights of $\eta$ at the data. That is all that chapter 10's argument used, so a minimiser is again a natural cubic spline. Write it as $\sum_j\theta_jb_j$ in that chapter's basis, with $\theta_j$ for its $a_j$, $B_{ij} = b_j(X_i)$ and $\Omega_{jk} = \int b_j''b_k''$. Minimising (16.8) is the same as maximising $\sum_i\ell - \frac12\lambda\theta^\top\Omega\theta$. In the proof of Proposition 16.1, the gradient gains $-\lambda\Omega\theta$ and the second derivatives gain $-\lambda\Omega$, so the step becomes
 #
 # $$
 # \theta \leftarrow (B^\top WB + \lambda\Omega)^{-1}B^\top WZ. \tag{16.9}
 # $$
 #
-# This is (10.10) with weights: **each step fits a weighted smoothing spline to the working response.** The degrees of freedom are the trace of the last step's smoother, $\operatorname{tr}\{(B^\top WB + \lambda\Omega)^{-1}B^\top WB\}$. We build the matrices as before, with Simpson's rule for $\Omega$.
+# This is (10.10) with weights: **each step fits a weighted smoothing spline to the working response.** The degrees of freedom are the trace of the last step's smoother, $\operatorname{trace}\{(B^\top WB + \lambda\Omega)^{-1}B^\top WB\}$. We build the matrices as before, with Simpson's rule for $\Omega$.
 
 # %%
 knots = np.unique(X)
@@ -365,7 +365,7 @@ print(f"z for the square of experience {z_square:.1f}")
 print(f"z for a change of slope at 12 years {z_kink:.1f}")
 
 # %% [markdown]
-# All three point to a bend, though we placed the kink after seeing the curve. The summary's test is the only one that is not told a shape, and its evidence is borderline. It tries the smoothest bend alone and then several bends together, and doubles the smaller $p$.
+# All three point to a bend, though we placed the kink after seeing the curve. The summary's test is the only one that is not told a shape, and its evidence is borderline.
 #
 # ### From log odds to probabilities
 #
@@ -566,7 +566,7 @@ print(f"npteach   {linear.bse['chronic']:.4f}\nbootstrap {spread:.3f}")
 # %% [markdown]
 # The Poisson standard error is too small by a factor of 2.7, so its 95% interval would cover little more than half the time. The package reports a sandwich by default.
 #
-# Overdispersion also misleads the choice of smoothing, since noise that the model cannot account for looks like signal. To see this plainly, take a simple rule, **Akaike's criterion** (chapter 11's AIC), which chooses the df that minimise $D/\sigma^2 + 2\,\text{df}$. We smooth `visits` on age, once with $\sigma^2 = 1$ and once with (16.12).
+# Overdispersion also misleads the choice of smoothing, since noise that the model cannot account for looks like signal. To see this plainly, take a simple rule, chapter 11's AIC, which chooses the df that minimise $D/\sigma^2 + 2\,\text{df}$. We smooth `visits` on age, once with $\sigma^2 = 1$ and once with (16.12).
 
 
 # %%
@@ -661,7 +661,7 @@ except ValueError as error:
 #
 # > **Proposition 16.4 (Separation).** In a logit with $\eta = B\theta$, suppose that for some vector $c$, $(Bc)_i \ge 0$ wherever $Y_i = 1$ and $(Bc)_i \le 0$ wherever $Y_i = 0$, with $Bc \ne 0$. Then the likelihood has no maximum. If also $\Omega c = 0$, neither has the penalised likelihood, for any $\lambda$.
 #
-# *Proof.* At any $\theta$, the slope of the log likelihood in the direction $c$ is $\sum_i(Bc)_i(Y_i - \mu_i)$, by (16.3). Since $0 < \mu_i < 1$, no term is negative and at least one is positive, so $\theta$ is not a maximum. If $\Omega c = 0$, moving along $c$ leaves the penalty unchanged. ∎
+# *Proof.* At any $\theta$, the slope of the log-likelihood in the direction $c$ is $\sum_i(Bc)_i(Y_i - \mu_i)$, by (16.3). Since $0 < \mu_i < 1$, no term is negative and at least one is positive, so $\theta$ is not a maximum. If $\Omega c = 0$, moving along $c$ leaves the penalty unchanged. ∎
 #
 # So a roughness penalty is no protection against separation by a factor or a straight line. To see what the data do say, fix one coefficient at a series of values, refit the others, and plot the deviance.
 
@@ -718,7 +718,7 @@ assert parted(0.1) < 0.01 and npt.confidence_band(parted, points=[0.1]).upper[0]
 #
 # ## Problems
 #
-# **Problem 16.1.** Four responses are $1, 1, 1, 0$, and $\eta$ is a constant. (a) Starting from $\eta = 0$, find the working weights and responses, and take two steps of IRLS. (b) Find the exact estimate and its deviance. (c) A Poisson count has probability $e^{-\mu}\mu^Y/Y!$. Put its log likelihood in the form (16.2), and show that its deviance is $2\sum_i\{Y_i\log(Y_i/\mu_i) - (Y_i - \mu_i)\}$.
+# **Problem 16.1.** Four responses are $1, 1, 1, 0$, and $\eta$ is a constant. (a) Starting from $\eta = 0$, find the working weights and responses, and take two steps of IRLS. (b) Find the exact estimate and its deviance. (c) A Poisson count has probability $e^{-\mu}\mu^Y/Y!$. Put its log-likelihood in the form (16.2), and show that its deviance is $2\sum_i\{Y_i\log(Y_i/\mu_i) - (Y_i - \mu_i)\}$.
 #
 # **Problem 16.2.** (a) Drop the slope $\beta_1$ from (16.6). Show that in all three families the estimate of $m(x)$ is then the Nadaraya–Watson estimate. (b) Show that the minimiser of (16.8) satisfies $\sum_i\hat\mu_i = \sum_iY_i$ and $\sum_iX_i\hat\mu_i = \sum_iX_iY_i$, for every $\lambda$. Why does this make the mean fitted probability useless as a test of the model?
 #
@@ -730,7 +730,7 @@ assert parted(0.1) < 0.01 and npt.confidence_band(parted, points=[0.1]).upper[0]
 #
 # **Problem 16.6.** Counts are Poisson with mean $m(x)$. (a) Use (16.7) and the delta method to find the asymptotic bias and variance of the local likelihood estimate $\hat m(x) = e^{\hat\eta(x)}$. (b) Compare them with those of the local line, (10.5). Which estimator is better if $m(x) = e^{cx}$, and which if $m(x) = 1 + x$? (c) Find the $h$ that minimises the asymptotic mean squared error of $\hat\eta(x)$. How does it change if every mean is divided by 32?
 #
-# **Problem 16.7.** A group of $k$ rows has its own log odds $\theta$, and all its responses are 0. (a) Show that each step of IRLS lowers $\theta$ by more than 1, and that the standard error $\{kV(\mu)\}^{-1/2}$ grows faster than $|\theta|$. What happens to the $z$ statistic? (b) Find the probability $\mu$ at which $k$ zeros have chance 0.05, and show that it is about $3/k$ for large $k$. (c) Add $\frac12\log V(\mu)$ to the log likelihood, and find the new estimate of $\mu$. Evaluate (b) and (c) for $k = 3$.
+# **Problem 16.7.** A group of $k$ rows has its own log odds $\theta$, and all its responses are 0. (a) Show that each step of IRLS lowers $\theta$ by more than 1, and that the standard error $\{kV(\mu)\}^{-1/2}$ grows faster than $|\theta|$. What happens to the $z$ statistic? (b) Find the probability $\mu$ at which $k$ zeros have chance 0.05, and show that it is about $3/k$ for large $k$. (c) Add $\frac12\log V(\mu)$ to the log-likelihood, and find the new estimate of $\mu$. Evaluate (b) and (c) for $k = 3$.
 #
 # ## Further reading
 #
