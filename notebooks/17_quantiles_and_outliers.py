@@ -26,7 +26,7 @@
 # - tell a prediction interval from a confidence band, and build one whose coverage is guaranteed;
 # - recognise when only the whole conditional density will do.
 #
-# You need conditional densities from [chapter 7](07_multivariate.ipynb), the local line and the smoothing spline from [chapter 10](10_local_polynomials_and_splines.ipynb), and bands from [chapter 14](14_uncertainty.ipynb). One example comes from [chapter 15](15_your_own_data.ipynb), but is told again here. Allow about two and a half hours, and two more for the problems.
+# You need conditional densities from [chapter 7](07_multivariate.ipynb), the local line and the smoothing spline from [chapter 10](10_local_polynomials_and_splines.ipynb), and bands from [chapter 14](14_uncertainty.ipynb). Allow about two and a half hours, and two more for the problems.
 
 # %%
 import matplotlib.pyplot as plt
@@ -282,7 +282,7 @@ assert np.isclose(simulated, formula, rtol=0.1) and np.sum(X >= 13) == 34
 #
 # where $f(x)$ is the density of $X$, and $f(y \mid x)$ the conditional density of $Y$. This is (10.5) with a new factor in place of $\sigma^2$. The rate is still $n^{-4/5}$, but outer curves are noisier and want more smoothing. Only 34 of our children are teenagers, so about two of them belong above the 95% curve. No method can place it well there, and bands that rest on so few rows tend to cover less often than they claim.
 #
-# Before you move the slider, predict: which curve will a few unusual children bend most as the degrees of freedom rise?
+# As the slider raises the degrees of freedom, which curve will a few unusual children bend most?
 
 
 # %% jupyter={"source_hidden": true}
@@ -367,7 +367,7 @@ plt.show()
 #
 # ## Outliers
 #
-# In chapter 15, one of 200 responses about a sine wave was typed as 30. The smoothing spline took that for a sign of enormous noise, and flattened the whole curve. We make the same mistake again, and fit a median too.
+# In [chapter 15](15_your_own_data.ipynb), one of 200 responses about a sine wave was typed as 30. The smoothing spline took that for a sign of enormous noise, and flattened the whole curve. We repeat the mistake, and this time fit a median.
 
 # %%
 u = np.sort(rng.uniform(size=200))
@@ -394,9 +394,9 @@ ax.legend(loc="lower left")
 plt.show()
 
 # %% [markdown]
-# **Figure 17.6.** One response, typed as 30, ruins the least squares spline. The median spline hardly notices it, and would do no worse if it were 10,000.
+# **Figure 17.6.** One response, typed as 30, ruins the least-squares spline. The median spline hardly notices it, and would do no worse if it were 10,000.
 #
-# The reason lies in the slope of the loss. A row pulls on a least squares fit in proportion to its residual. On a quantile fit it pulls with $\tau$ or $\tau - 1$, so all that matters is which side of the curve it is on.
+# The reason lies in the slope of the loss. A row pulls on a least-squares fit in proportion to its residual. On a quantile fit it pulls with $\tau$ or $\tau - 1$, so all that matters is which side of the curve it is on.
 #
 # Two measures make this precise. Give a small share $\epsilon$ of a distribution to the single value $y$. The **influence function** is the resulting change in the quantity estimated, divided by $\epsilon$, as $\epsilon \to 0$. One row in $n$ therefore moves an estimate by about $\text{IF}(y)/n$. The mean $\mu$ becomes $(1 - \epsilon)\mu + \epsilon y$, and for a quantile we can read the answer from the sum in (17.8):
 #
@@ -534,7 +534,7 @@ coverage.round(2)
 #
 # ## The whole distribution
 #
-# An interval suggests that values near its middle are the likeliest. That can be false. We have ten years of Melbourne's daily maximum temperatures, and want to forecast tomorrow's from today's. The slope of (17.10) in $y$ is chapter 7's **conditional density** estimate,
+# An interval suggests that values near its middle are the likeliest. That can be false. We have ten years of Melbourne's daily maximum temperatures, and want to forecast tomorrow's from today's. The slope of (17.10) in $y$ is the conditional density estimate (7.10),
 #
 # $$
 # \hat f(y \mid x) = \sum_{i=1}^nW_i(x)\,K_b(Y_i - y). \tag{17.14}
