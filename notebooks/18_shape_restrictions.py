@@ -16,7 +16,7 @@
 # %% [markdown]
 # # 18. Shape restrictions
 #
-# How much of the chemical GAG should a healthy child's urine contain? Its concentration was measured in 314 children aged up to 17, so that doctors could tell what is normal at each age. It plainly falls as children grow. Suppose that we are willing to assume that its mean never rises. How do we tell an estimator so, and what do we gain?
+# How much of the chemical GAG should a healthy child's urine contain? [Chapter 17](17_quantiles_and_outliers.ipynb) charted its concentration in 314 children aged up to 17, and it plainly falls as they grow. Suppose that we are willing to assume that its mean never rises. How do we tell an estimator so, and what do we gain?
 #
 # By the end you will be able to
 #
@@ -185,7 +185,7 @@ plt.show()
 #
 # If (18.2) failed, a small $t$ would bring us nearer, so $\hat m$ would not be the projection. If it holds, put $t = 1$ to get (18.3), which shows that every other $g$ is further from $Y$. ∎
 #
-# Now let $g$ be the true curve. If that is increasing, (18.3) says that **the fit is never further from the truth than the data are**. This holds in every sample, whatever the noise. Nor need $Y$ be raw data: project the fitted values of any estimator, and their sum of squared errors cannot grow. The promise is about that sum, however, and a single height may get worse.
+# Now let $g$ be the true curve. If that is increasing, (18.3) says that *the fit is never further from the truth than the data are*. This holds in every sample, whatever the noise. Nor need $Y$ be raw data: project the fitted values of any estimator, and their sum of squared errors cannot grow. The promise is about that sum, however, and a single height may get worse.
 #
 # > **Proposition 18.2 (Pooling works).** For positive weights, PAVA gives the minimiser of (18.1).
 #
@@ -210,7 +210,7 @@ plt.show()
 #
 # Blocks are short where the curve is steep, as we saw. The error is of the size of either side of the first equation, and so of order $n^{-1/3}$. The exact result, which we quote, depends on $\sigma$, $f$ and $m'$ in the same way.
 #
-# > **Theorem 18.3 (Limit at a point).** Let the $X_i$ be independent draws from $f$, and the errors independent of them, and independent and identically distributed with mean 0 and variance $\sigma^2$. Let $m$ be increasing. At an interior point $x$, let $f$ and $m'$ be continuous and positive. Then, in distribution,
+# > **Theorem 18.3 (Limit at a point).** Let the $X_i$ be independent draws from $f$, and the noise terms independent of them, and independent and identically distributed with mean 0 and variance $\sigma^2$. Let $m$ be increasing. At an interior point $x$, let $f$ and $m'$ be continuous and positive. Then, in distribution,
 # >
 # > $$
 # > n^{1/3}\{\hat m(x) - m(x)\} \to \left\{\frac{4\sigma^2m'(x)}{f(x)}\right\}^{1/3}Z. \tag{18.5}
@@ -298,7 +298,7 @@ labels = ["window mean, basic", "isotonic, basic", "isotonic, percentile"]
 pd.DataFrame(table, labels).T.rename_axis("n").round(2)
 
 # %% [markdown]
-# Each coverage has a simulation error of 0.01 or 0.02. For the isotonic fit the basic interval falls well short, at both sizes. The percentile interval, which takes the quantiles of $\hat m^*$ as they are, does much better in this example. But if the bootstrap distribution were right, the two would agree, since $Z$ is symmetric. So the usual reasoning gives no grounds to trust either. Two repairs are known to work. The $m$-out-of-$n$ bootstrap resamples far fewer than $n$ rows, and rescales by the cube-root rate. A smoothed bootstrap generates the new responses round a *smooth* monotone curve. Both bring back a tuning constant.
+# Each coverage has a simulation error of 0.01 or 0.02. For the isotonic fit the basic interval falls well short, at both sizes. Chapter 8's percentile interval, which takes the quantiles of $\hat m^*$ as they are, does much better in this example. But if the bootstrap distribution were right, the two would agree, since $Z$ is symmetric. So the usual reasoning gives no grounds to trust either. Two repairs are known to work. The $m$-out-of-$n$ bootstrap resamples far fewer than $n$ rows, and rescales by the cube-root rate. A smoothed bootstrap generates the new responses round a *smooth* monotone curve. Both bring back a tuning constant.
 #
 # ## Splines with a shape
 #
@@ -446,7 +446,7 @@ risk.rename_axis(["truth", "n"]).round(2)
 #
 # ## Is the earnings curve concave?
 #
-# The men's free curve sags in their forties, which a concave curve cannot do. Is that more than noise? A natural statistic is the amount by which the restriction raises the criterion in (18.6). By Proposition 18.4, that is
+# The men's free curve sags in their forties, which a concave curve cannot do. This is the dip of Figure 0.3. Is that more than noise? A natural statistic is the amount by which the restriction raises the criterion in (18.6). By Proposition 18.4, that is
 #
 # $$
 # T = (\tilde a - \hat a)^\top H(\tilde a - \hat a). \tag{18.7}
@@ -538,7 +538,7 @@ def grenander(X):
 # %% [markdown]
 # > **Proposition 18.5 (Grenander).** For positive observations, $\hat f$ maximises the likelihood among decreasing densities on $(0, \infty)$.
 #
-# *Proof.* Let $g$ be another, with heights $g_j = g(t_j)$, and write $\hat f_j = \hat f(t_j)$. Since $\log z \le z - 1$, its mean log likelihood exceeds that of $\hat f$ by
+# *Proof.* Let $g$ be another, with heights $g_j = g(t_j)$, and write $\hat f_j = \hat f(t_j)$. Since $\log z \le z - 1$, its mean log-likelihood exceeds that of $\hat f$ by
 #
 # $$
 # \sum_jw_jY_j\log\frac{g_j}{\hat f_j} \le \sum_jw_jY_j\frac{g_j}{\hat f_j} - 1.
@@ -587,7 +587,7 @@ plt.show()
 # - A test that does not reject a shape may have had little power to do so.
 # - Among decreasing densities, maximum likelihood works, and gives Grenander's estimator.
 #
-# On [the exercise sheet](../exercises/18_shape_restrictions/18_shape_restrictions.ipynb) you fit a concave curve with no penalty, repair a smoother in two ways, and estimate how the chance of working rises with experience.
+# On [the exercise sheet](../exercises/18_shape_restrictions/18_shape_restrictions.ipynb) you fit a concave curve with no penalty, repair a smoother in two ways, and estimate how the chance of working rises with experience. [Chapter 19](19_clusters_seasons_and_groups.ipynb) gives up an assumption instead of adding one: that the rows are independent.
 #
 # ## Problems
 #
@@ -597,7 +597,7 @@ plt.show()
 #
 # **Problem 18.3.** Let $Y_1$ and $Y_2$ be independent and normal, with known variance $\sigma^2$ and *equal* means. (a) Write their isotonic regression in terms of $\bar Y$ and $D = (Y_2 - Y_1)/\sqrt2$. (b) Find its total mean squared error, and the bias of $\hat m_2$. (c) A bootstrap draws normal data with means $\hat m_1$ and $\hat m_2$. Compare its chance of pooling with the true chance. Does it help if each $Y_i$ is a mean of many rows, so that $\sigma$ is tiny?
 #
-# **Problem 18.4.** With unit weights, (a) show that $\hat m_n$ is the largest of the means of the last $k$ responses, for $k = 1, \dots, n$. (b) If the errors are symmetric with variance $\sigma^2$, deduce that its mean squared error is at least $\sigma^2/2$ for every $n$. (c) Why does that not contradict Theorem 18.1?
+# **Problem 18.4.** With unit weights, (a) show that $\hat m_n$ is the largest of the means of the last $k$ responses, for $k = 1, \dots, n$. (b) If the noise is symmetric with variance $\sigma^2$, deduce that its mean squared error is at least $\sigma^2/2$ for every $n$. (c) Why does that not contradict Theorem 18.1?
 #
 # **Problem 18.5.** Let $X$ be uniform on $[0, 1]$ and $m(x) = (x - c)^2$, with $0 < c < 2/3$. We wrongly assume that $m$ is increasing. (a) Find the increasing function nearest to $m$ in integrated squared error. (b) Find that error. (c) Over what range is the fit biased in large samples? *Hint:* pool an interval $[0, z]$ into one block, and ask where the pooling stops.
 #
