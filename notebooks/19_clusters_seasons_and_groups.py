@@ -26,7 +26,7 @@
 # - decide whether a regression needs sampling weights;
 # - compare two curves by a band for their difference.
 #
-# You can take this chapter after [chapter 14](14_uncertainty.ipynb). It uses cross-validation from [chapter 9](09_kernel_regression.ipynb), splines from [chapter 10](10_local_polynomials_and_splines.ipynb), and the models of [chapter 11](11_additive_models.ipynb) and [chapter 13](13_semiparametric.ipynb). Allow about two and a half hours, and two more for the problems.
+# You can take this chapter after [chapter 14](14_uncertainty.ipynb). It uses cross-validation from [chapter 9](09_kernel_regression.ipynb), splines from [chapter 10](10_local_polynomials_and_splines.ipynb), and the models of [chapter 11](11_additive_models.ipynb) and [chapter 13](13_semiparametric.ipynb). It builds on the sections of [chapter 15](15_your_own_data.ipynb) on weights and on correlated noise. Allow about two and a half hours, and two more for the problems.
 
 # %%
 import matplotlib.pyplot as plt
@@ -64,7 +64,7 @@ plt.show()
 #
 # ## How much is a cluster worth?
 #
-# A **cluster** is a set of rows that may share noise: the years of one man, the pupils of one school, the households of one village. We assume that different clusters are independent. Data that follow the same units over time, as ours do, are called a **panel**.
+# As in [chapter 15](15_your_own_data.ipynb), a cluster is a set of rows that may share noise: the years of one man, the pupils of one school, the households of one village. We assume that different clusters are independent. Data that follow the same units over time, as ours do, are called a **panel**.
 #
 # The simplest model gives each cluster $g = 1, \dots, G$ a lasting shock $a_g$, and each row a shock $u_i$ of its own:
 #
@@ -90,7 +90,7 @@ plt.show()
 # D = 1 + (k - 1)\rho. \tag{19.3}
 # $$
 #
-# The mean is as precise as that of $n/D$ independent rows, its **effective sample size**. We can estimate $\rho$ by averaging the products of a man's residuals in different years.
+# The mean is as precise as that of $n/D$ independent rows, so $n/D$ is its **effective sample size**. We can estimate $\rho$ by averaging the products of a man's residuals in different years. They are in `table`, which has a row for each man and a column for each year.
 
 # %%
 products = (table.T @ table / len(table)).to_numpy()  # A row for each year.
@@ -175,7 +175,7 @@ print(coverage.round(2))
 # %% [markdown]
 # More data do not rescue the interval that ignores clusters. With $G - 1$ degrees of freedom, CR1 is close to its promise with 50 clusters, but with five or ten it is still too short. With $G^* - 1$ it covers throughout, so `additive` uses that, with a $G^*$ for each coefficient. `confidence_band` finds one at each $x$, where the clusters that count are those with weight nearby. Where only a handful have data, the fit absorbs their noise and (19.4) collapses, so the band never uses a smaller variance than independent rows would give. Even so, treat it with caution there.
 #
-# Chapter 11's score test of a smooth term also adds within clusters before squaring. Its statistic then cannot exceed $G$, so with few clusters it would seldom or never reach a $\chi^2$ critical value. As in that chapter, but with $G$ in place of $n$, the package takes the $p$-value from a beta distribution instead, stretched to run from 0 to $G$. For a single column, that is Student's $t$ test of whether the $G$ clusters' totals have mean 0.
+# Chapter 11's score test of a smooth term also adds within clusters before squaring. Its statistic then cannot exceed $G$, so with few clusters it would seldom or never reach a $\chi^2$ critical value. The package therefore uses that chapter's beta distribution, with $G$ in place of $n$.
 #
 # ### Fixed effects
 #
@@ -214,9 +214,9 @@ assert line.params.union - demeaned.params.union > 3 * paired_se
 # > \end{aligned} \tag{19.5}
 # > $$
 #
-# *Proof.* The prediction error is $\varepsilon_i - \{\hat m_{-i}(X_i) - m(X_i)\}$. Square it and take expectations. In the cross term, the only random part of the bracket is $\sum_{j \ne i}W_{ij}\varepsilon_j$. ∎
+# *Proof.* This is (15.4), whose last term is $-2\operatorname{Cov}\{\varepsilon_i, \hat m_{-i}(X_i)\}$. The only random part of $\hat m_{-i}(X_i)$ is $\sum_{j \ne i}W_{ij}\varepsilon_j$. ∎
 #
-# With independent rows the last term vanishes, which is why cross-validation works. Otherwise it is a reward for putting weight on rows that share our noise. If those rows have nearby $x$, a tiny bandwidth collects the whole reward. The cure is to give them no weight, by **leave-one-cluster-out cross-validation**. We try it on 40 clusters of eight rows, each with almost a single value of $x$.
+# The last term is a reward for putting weight on rows that share our noise. If those rows have nearby $x$, a tiny bandwidth collects the whole reward. The cure is to give them no weight, by **leave-one-cluster-out cross-validation**. We try it on 40 clusters of eight rows, each with almost a single value of $x$.
 
 
 # %%
@@ -267,7 +267,7 @@ assert h_row == hs[0] and np.linalg.norm(misses[1]) < np.linalg.norm(misses[0])
 #
 # The orange criterion is least at the smallest $h$ that we tried, where most of the weight in a row's prediction falls on its own cluster. The package leaves out a tenth of the clusters at a time, to save work, so its $h$ need not be exactly ours.
 #
-# A spline's REML criterion also assumes independent noise, and credits the curve with any variation that exceeds it. Given `cluster`, the package multiplies $\sigma^2$ by a design effect: the sandwich variance of the fitted values over their variance under independence, each summed over the rows. This is a heuristic, but a testable one. Before you move the slider, predict which of the two splines will change more as $\rho$ grows.
+# A spline's REML criterion also assumes independent noise, and credits the curve with any variation that exceeds it. Given `cluster`, the package multiplies $\sigma^2$ by a design effect: the sandwich variance of the fitted values over their variance under independence, each summed over the rows. This is a heuristic, but a testable one. Which of the two splines below will change more as $\rho$ grows?
 
 
 # %% jupyter={"source_hidden": true}
@@ -365,7 +365,7 @@ print(f"lag-one autocorrelation: {correlations[0]:.2f}")
 #
 # The **autocorrelation** $\rho_k$ at lag $k$ is the correlation between the noise at times $k$ apart. Hot days come in spells, and here $\rho_1$ is about 0.44. When the regressor is time, the rows that share our noise are exactly our nearest neighbours, which is the worst case of Proposition 19.2.
 #
-# A single series has no natural clusters, but we can make some. Cut it into **blocks** of consecutive days, long enough that most of a block is far from its ends. Different blocks are then nearly independent. We look for a trend in the season's residuals, first by leaving out days and then by leaving out blocks of 73 days, a fifth of a year.
+# A single series has no natural clusters, but we can make some. As for chapter 1's batch means, cut it into **blocks** of consecutive days, long enough that most of a block is far from its ends. Different blocks are then nearly independent. We look for a trend in the season's residuals, `anomaly`, first by leaving out days and then by leaving out blocks of 73 days, a fifth of a year.
 
 # %%
 weather["time"] = weather.year + (weather.day - 0.5) / 365
@@ -425,7 +425,7 @@ print(f"95% interval with blocks of a year: {low:.1f} to {high:.1f}")
 #
 # ## Sampling weights
 #
-# Surveys often favour some people on purpose. If row $i$ had probability $\pi_i$ of being sampled, its **sampling weight** $w_i = 1/\pi_i$ is the number of people for whom it stands. [Chapter 15](15_your_own_data.ipynb) weights a density. In a regression, each squared residual is multiplied by $w_i$, so Nadaraya–Watson becomes
+# If row $i$ had probability $\pi_i$ of being sampled, its sampling weight is $w_i = 1/\pi_i$, by which (15.2) weighted a density. In a regression, each squared residual is multiplied by $w_i$, so Nadaraya–Watson becomes
 #
 # $$
 # \hat m(x) = \frac{\sum_i w_iK_h(X_i - x)\,Y_i}{\sum_i w_iK_h(X_i - x)}. \tag{19.9}
@@ -478,7 +478,7 @@ assert 0.12 < errors["unweighted"] < 0.2 and abs(errors["weighted"]) < 0.03
 # \text{se}_\Delta(x) = \sqrt{\text{se}_1(x)^2 + \text{se}_2(x)^2}. \tag{19.10}
 # $$
 #
-# The rest is chapter 14. Each curve is first corrected for bias, since two curves of different shapes, smoothed by different amounts, have biases that do not cancel. And because our question is about the whole curve, the band must be simultaneous. If zero leaves a simultaneous 95% band anywhere, we reject equality at the 5% level.
+# The rest is chapter 14. Each curve is first corrected for bias, since two curves of different shapes, smoothed by different amounts, have biases that do not cancel. And because our question is about the whole curve, at all `ages` from 21 to 64, the band must be simultaneous. If zero leaves a simultaneous 95% band anywhere, we reject equality at the 5% level.
 
 
 # %%
@@ -580,7 +580,7 @@ assert round(2 * stats.norm.sf(1.96 * np.sqrt(2)), 3) == 0.006
 #
 # **Problem 19.3.** Under (19.1) with clusters of $k$ rows, let $m$ be linear, and centre $X$. (a) Show that the least-squares slope has the design effect $1 + (k - 1)\rho_X\rho$, where $\rho_X = \sum_g\sum_{i \ne j \in g}X_iX_j/\{(k - 1)\sum_iX_i^2\}$ and the inner sum counts each pair in both orders. (b) Evaluate it when $X$ is constant within clusters, and when $X$ has mean 0 in every cluster.
 #
-# **Problem 19.4.** Let $m$ be constant, and let the noise have $\rho_k = \phi^k$ with $0 \le \phi < 1$. (a) Find the limit in (19.8), and its value at $\phi = 0.44$. (b) Use (19.5) to find the expected squared error in predicting $Y_t$ by the mean of its two neighbours. (c) For which $\phi$ does cross-validation prefer this to the true curve?
+# **Problem 19.4.** Let $m$ be constant, and let the noise have $\rho_k = \phi^k$ with $0 \le \phi < 1$. (a) Find the limit in (19.8), and its value at $\phi = 0.44$. (b) To leave out a block, predict $Y_t$ by the mean of $Y_{t-k}$ and $Y_{t+k}$. Use (19.5) to find the expected squared error. (c) At $\phi = 0.44$, for which $k$ does cross-validation prefer this to the true curve? How large must $k$ be to bring the last term of (19.5) below $0.01\sigma^2$ in size?
 #
 # **Problem 19.5.** (a) Approximate the sum of the factors in (19.7) by an integral, to show that $\text{df} \approx \pi\lambda^{-1/4}/\sqrt2$. (b) With 10 df, what share of the annual harmonic is kept, and of one that makes 12 cycles a year? (c) Which curves does the periodic penalty leave free, and how does that differ from an ordinary spline? *Hint:* $\int_{-\infty}^\infty(1 + v^4)^{-1}dv = \pi/\sqrt2$.
 #

@@ -102,17 +102,24 @@ for x, D in [(X, 1 + 3 * rho_X * 0.3), (between, 1.9), (X - between, 0.7)]:
 #
 # (a) The geometric series gives $1 + 2\phi/(1 - \phi) = (1 + \phi)/(1 - \phi)$, which is 2.57 at $\phi = 0.44$.
 #
-# (b) The prediction is unbiased. The neighbours are two steps apart, so its MSE is $\sigma^2(1 + \phi^2)/2$. Each has weight $1/2$ and covariance $\phi\sigma^2$ with $\varepsilon_t$, so (19.5) gives $\sigma^2(3 - 4\phi + \phi^2)/2$.
+# (b) The prediction is unbiased. Its two rows are $2k$ steps apart, so its MSE is $\sigma^2(1 + \phi^{2k})/2$. Each has weight $1/2$ and covariance $\phi^k\sigma^2$ with $\varepsilon_t$, so (19.5) gives $\sigma^2(3 - 4\phi^k + \phi^{2k})/2$.
 #
-# (c) The true curve scores $\sigma^2$. The neighbours do better if $\phi^2 - 4\phi + 1 < 0$, that is, if $\phi > 2 - \sqrt3 = 0.27$. Quite mild autocorrelation makes a mean of two rows look better than the truth.
+# (c) The true curve scores $\sigma^2$. The two rows do better if $\phi^{2k} - 4\phi^k + 1 < 0$, that is, if $\phi^k > 2 - \sqrt3 = 0.27$. At $\phi = 0.44$ that holds only for $k = 1$, since $\phi^2 = 0.19$. The last term is $-2\phi^k\sigma^2$, which is $-0.015\sigma^2$ at $k = 6$ and $-0.006\sigma^2$ at $k = 7$. So a gap of one row on each side stops the worst mistake, but it takes $k = 7$ to make the score nearly fair.
 
 # %%
 assert round(linalg.toeplitz(0.44 ** np.arange(600)).sum() / 600, 1) == 2.6
 phi = sp.symbols("phi")
 error = sp.Matrix([-1, 2, -1]) / 2
-score = (error.T * sp.Matrix(3, 3, lambda i, j: phi ** abs(i - j)) * error)[0]
-assert sp.expand(score - (3 - 4 * phi + phi**2) / 2) == 0
-assert min(sp.solve(score - 1)) == 2 - sp.sqrt(3)
+scores = {}
+for k in range(1, 8):
+    correlations = sp.Matrix(
+        3, 3, [phi ** (k * lag) for lag in [0, 1, 2, 1, 0, 1, 2, 1, 0]]
+    )
+    score = (error.T * correlations * error)[0]
+    assert sp.expand(score - (3 - 4 * phi**k + phi ** (2 * k)) / 2) == 0
+    scores[k] = score.subs(phi, 0.44)
+assert [k for k, score in scores.items() if score < 1] == [1]
+assert [round(2 * 0.44**k, 3) for k in (6, 7)] == [0.015, 0.006]
 
 # %% [markdown]
 # ## Problem 19.5
