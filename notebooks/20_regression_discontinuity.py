@@ -227,7 +227,7 @@ print(f"bias {jumps.mean() - 1:.3f}, formula {0.5 * best**2 * 0.1 * 8:.3f}")
 print(f"sd   {jumps.std():.3f}, formula {(4.8 * 2 * 0.3**2 / (500 * best)) ** 0.5:.3f}")
 
 # %% [markdown]
-# The formulas are within about a tenth, although they know nothing of where our 1,000 values of $X$ happened to fall. Before you move the slider, predict on which side of 1 a wide window will put the estimates.
+# The formulas are within about a tenth, although they know nothing of where our 1,000 values of $X$ happened to fall. On which side of 1 will a wide window put the estimates?
 
 
 # %% jupyter={"source_hidden": true}
@@ -310,7 +310,7 @@ assert max(risks.values()) < 1.1 * risks["triangular"]
 # \tilde\tau \pm 1.96\,\text{se}, \qquad \text{se}^2 = \sum_{i=1}^n\tilde W_i^2e_i^2. \tag{20.8}
 # $$
 #
-# This is **robust bias correction**, in which the $e_i$ are the quadratics' residuals. The bandwidth is still the one chosen for the *line*, at which the quadratic's bias is of smaller order than its noise.
+# This is chapter 14's robust bias correction, in which the $e_i$ are the quadratics' residuals. The bandwidth is still the one chosen for the *line*, at which the quadratic's bias is of smaller order than its noise.
 
 # %%
 W, e = weights(X, 15, degree=2), np.zeros(len(X))
@@ -646,7 +646,7 @@ ratio = in_result.corrected / in_D.corrected
 print(f"{in_result.corrected:.2f} / {in_D.corrected:.2f} = {ratio:.2f}")
 
 # %% [markdown]
-# The two jumps come from the same rows, so their errors are correlated. Since both use the same weights, though, the error of the ratio is exactly the estimated jump in $Y - \tau_{\text{F}}D$ over the estimated jump in $D$. Putting in our estimate of $\tau_{\text{F}}$ gives a standard error, which is that of [chapter 16](16_binary_and_count_responses.ipynb)'s delta method.
+# The two jumps come from the same rows, so their errors are correlated. Since both use the same weights, though, the error of the ratio is exactly the estimated jump in $Y - \tau_{\text{F}}D$ over the estimated jump in $D$. Putting in our estimate of $\tau_{\text{F}}$ gives a standard error, the same that the delta method of [chapter 16](16_binary_and_count_responses.ipynb) would give.
 
 # %%
 rest = npt.discontinuity(mark, result - ratio * D, bandwidth=in_result.bandwidth)
@@ -673,7 +673,7 @@ assert abs(ratio - 1) < 3 * se and naive > 1.7 and abs(rest.corrected) < 1e-9
 # - Plot binned means, vary the bandwidth, and check covariates, placebo cutoffs and the density. A check with a wide interval is weak reassurance.
 # - In a fuzzy design, divide the jump in the response by the jump in treatment. The ratio is the effect on compliers.
 #
-# On [the exercise sheet](../exercises/20_regression_discontinuity/20_regression_discontinuity.ipynb) you bound the bias instead of estimating it, ask whether a seat has always been worth the same, and deal with a cutoff that few obey.
+# On [the exercise sheet](../exercises/20_regression_discontinuity/20_regression_discontinuity.ipynb) you bound the bias instead of estimating it, ask whether a seat has always been worth the same, and deal with a cutoff that few obey. Here we knew where the jump was. [Chapter 21](21_series_and_wavelets.ipynb) fits curves whose jumps and spikes could be anywhere.
 #
 # ## Problems
 #
