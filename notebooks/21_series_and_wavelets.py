@@ -60,7 +60,9 @@ show_heart(splines)
 # %% [markdown]
 # **Figure 21.1.** Two smoothing splines through an electrocardiogram. With 100 degrees of freedom the spline removes the ripple and loses over a third of the spike. With 400 it keeps nearly all of the spike, and much of the ripple too.
 #
-# The spikes call for very little smoothing and the baseline for a great deal, so no single $\lambda$ or bandwidth will do. Our way out is to write the curve as a sum of fixed functions, and then let the data say which of them are needed. By the end of this chapter you will be able to
+# The spikes call for very little smoothing and the baseline for a great deal, so no single $\lambda$ or bandwidth will do. Our way out is to write the curve as a sum of fixed functions, and then let the data say which of them are needed.
+#
+# By the end of this chapter you will be able to
 #
 # - fit a curve by least squares on polynomials or B-splines, and derive its rate of convergence;
 # - compute a wavelet transform, and estimate a curve by thresholding it;
@@ -70,7 +72,7 @@ show_heart(splines)
 #
 # ## Least squares on a basis
 #
-# The model is $Y_i = m(X_i) + \varepsilon_i$. We treat the $X_i$ as fixed, and the errors as independent with mean 0 and variance $\sigma^2$. Choose $K$ basis functions $b_1, \dots, b_K$, and put their values in the matrix $B_{ik} = b_k(X_i)$. (This chapter has no kernels, so $K$ is free to be a count.) The **series estimator** is the least-squares fit on them:
+# The model is $Y_i = m(X_i) + \varepsilon_i$. We treat the $X_i$ as fixed, and the noise terms as independent with mean 0 and variance $\sigma^2$. Choose $K$ basis functions $b_1, \dots, b_K$, and put their values in the matrix $B_{ik} = b_k(X_i)$. (This chapter has no kernels, so $K$ is free to be a count.) The **series estimator** is the least-squares fit on them:
 #
 # $$
 # \hat m(x) = \sum_{k=1}^K \hat a_kb_k(x), \qquad \hat a = (B^\top B)^{-1}B^\top Y. \tag{21.1}
@@ -188,7 +190,7 @@ assert np.isclose(*(squares[~ends].mean() for squares in missed.values()), rtol=
 #
 # Write $m$ and $\hat m$ also for the vectors of values at the $X_i$, and $\lVert v\rVert^2$ for $\sum_i v_i^2$. We judge an estimator by its **risk**, the mean squared error averaged over the design: $\text{risk} = n^{-1}\operatorname{E}\lVert\hat m - m\rVert^2$.
 #
-# > **Theorem 21.1 (Risk of a series estimator).** Let the errors be uncorrelated, with mean 0 and variance $\sigma^2$, and let $B$ have rank $K$. Then
+# > **Theorem 21.1 (Risk of a series estimator).** Let the noise terms be uncorrelated, with mean 0 and variance $\sigma^2$, and let $B$ have rank $K$. Then
 # >
 # > $$
 # > \text{risk} = \frac1n\min_a\lVert m - Ba\rVert^2 + \frac{\sigma^2K}n. \tag{21.3}
@@ -208,7 +210,7 @@ assert np.isclose(*(squares[~ends].mean() for squares in missed.values()), rtol=
 #
 # We have proved (21.4) for $s = 1$ and $p = 0$. In general, Taylor's theorem gives a polynomial on each piece that is within a multiple of $K^{-s}$ of $m$. That the pieces can be joined smoothly at no cost in order is a result that we quote from de Boor (1978). The last claim follows by substitution: both terms then have the same order.
 #
-# So $1/K$ acts as a bandwidth, and $s = 2$ gives the familiar $n^{-4/5}$. A sine wave has derivatives of every order, which leaves the degree as the limit, $s = p + 1$. We test the quoted bound first, by fitting the sine wave with no noise. Doubling $K$ should divide the error by $2^{2s}$, which is 4, 16 and 256 for degrees 0, 1 and 3.
+# So $1/K$ acts as a bandwidth. The rate is the one that Theorem 8.2 found for a density, with $s$ for its $\beta$, and $s = 2$ gives the familiar $n^{-4/5}$. A sine wave has derivatives of every order, which leaves the degree as the limit, $s = p + 1$. We test the quoted bound first, by fitting the sine wave with no noise. Doubling $K$ should divide the error by $2^{2s}$, which is 4, 16 and 256 for degrees 0, 1 and 3.
 
 
 # %%
@@ -250,7 +252,7 @@ plt.show()
 #
 # ## Curves that no single bandwidth suits
 #
-# The theorem needs $m$ to be smooth everywhere. Two standard test curves are not: *Doppler* oscillates ever faster towards 0, and *blocks* jumps eleven times. We add a smooth hill for contrast, scale all three to a standard deviation of 7, and observe them at $n = 1{,}024$ equally spaced points. From now on the errors are normal, and in simulations $\sigma = 1$.
+# The theorem needs $m$ to be smooth everywhere. Two standard test curves are not: *Doppler* oscillates ever faster towards 0, and *blocks* jumps eleven times. We add a smooth hill for contrast, scale all three to a standard deviation of 7, and observe them at $n = 1{,}024$ equally spaced points. From now on the noise is normal, and in simulations $\sigma = 1$.
 
 # %%
 n = 1024
@@ -298,7 +300,7 @@ for level in haar(np.array([2.0, 2, 2, 2, 2, 6, 6, 6])):
 # %% [markdown]
 # The first line is $\sqrt n$ times the mean, and the details follow from coarse to fine. A detail is zero wherever the data are constant, so the one jump has left one non-zero coefficient on each level. The whole calculation takes $n + n/2 + \dots < 2n$ additions and subtractions.
 #
-# Step (21.5) can be undone, and it preserves length: $c_k^2 + d_k^2 = Y_{2k-1}^2 + Y_{2k}^2$. The transform is therefore $z = WY$ for an *orthogonal* matrix $W$: its rows are an orthonormal basis, so $WW^\top = W^\top W = I$. Apart from the constant, the rows are shifted and stretched copies of one short wave, the **wavelet**. Put $\theta = Wm$. The transformed errors $W\varepsilon$ are jointly normal with covariance matrix $\sigma^2WW^\top = \sigma^2I$. Jointly normal variables that are uncorrelated are independent, so
+# Step (21.5) can be undone, and it preserves length: $c_k^2 + d_k^2 = Y_{2k-1}^2 + Y_{2k}^2$. The transform is therefore $z = WY$ for an *orthogonal* matrix $W$: its rows are an orthonormal basis, so $WW^\top = W^\top W = I$. Apart from the constant, the rows are shifted and stretched copies of one short wave, the **wavelet**. Put $\theta = Wm$. The entries of the transformed noise $W\varepsilon$ are jointly normal with covariance matrix $\sigma^2WW^\top = \sigma^2I$. Jointly normal variables that are uncorrelated are independent, so
 #
 # $$
 # z_j \sim N(\theta_j, \sigma^2), \quad\text{independently for } j = 1, \dots, n. \tag{21.6}
@@ -408,7 +410,7 @@ explore(draw_threshold, t=[0.5, 1, 1.5, 2, 2.5, 3, 3.5, 3.75, 4, 5, 6, 8, 12, 20
 # %% [markdown]
 # **Figure 21.8.** Doppler estimated by hard thresholding at $t$. Near $t = 3.75$ the estimate follows the fast oscillations on the left and is smooth on the right. At $t = 2$ it is covered in false spikes.
 #
-# The usual cut-off of two standard errors fails because we are making a thousand tests at once, and about 5% of the pure-noise coefficients pass. The threshold has to clear the *largest* of them. That leads to the **universal threshold**,
+# The usual threshold of two standard errors fails because we are making a thousand tests at once, and about 5% of the pure-noise coefficients pass. The threshold has to clear the *largest* of them. That leads to the **universal threshold**,
 #
 # $$
 # t = \sigma\sqrt{2\log n}, \tag{21.9}
@@ -601,7 +603,7 @@ failures.round(3)
 #
 # ## Back to the heart
 #
-# One more assumption remains, that the errors are independent. If they are, (21.10) should give about the same answer on each of the fine levels.
+# One more assumption remains, that the noise is independent. If it is, (21.10) should give about the same answer on each of the fine levels.
 
 # %%
 coarse, *details = transform(ecg)
@@ -681,7 +683,7 @@ audit.round(1)
 #
 # **Problem 21.5.** Let $Z_1, \dots, Z_n$ be standard normal, with $n \ge 2$. (a) Show that $P(Z_1 > t) \le \varphi(t)/t$ for $t > 0$. (b) Deduce that $P(\max_j\lvert Z_j\rvert > \sqrt{2\log n}) \le 1/\sqrt{\pi\log n}$, and evaluate this bound at $n = 1{,}024$. Did you need independence? (c) What happens to the expected number of $\lvert Z_j\rvert$ above $\sqrt{c\log n}$ when $0 < c < 2$? You may use that the ratio of the two sides in (a) tends to 1 as $t \to \infty$.
 #
-# **Problem 21.6.** The curve is constant, the errors are jointly normal with variance $\sigma^2$, and those $k$ places apart have correlation $\gamma^k$. (a) Find the variance of the noise in a finest Haar detail, and in a detail of the next level. (b) Evaluate both at $\gamma = 0.6$. What does (21.10) then estimate, and what goes wrong with the universal threshold?
+# **Problem 21.6.** The curve is constant, the noise terms are jointly normal with variance $\sigma^2$, and those $k$ places apart have correlation $\gamma^k$. (a) Find the variance of the noise in a finest Haar detail, and in a detail of the next level. (b) Evaluate both at $\gamma = 0.6$. What does (21.10) then estimate, and what goes wrong with the universal threshold?
 #
 # **Problem 21.7.** Let $X_i = i/n$ with $n$ a power of 2, and let $m$ be constant except for $J$ jumps. (a) Show that at most $1 + J\log_2n$ of its Haar coefficients are not zero. Deduce that the estimator of Theorem 21.3 has risk $O\{(\log n)^2/n\}$. (b) A single jump of size $\Delta > 0$ lies in one of a regressogram's $K$ equal bins, with a fraction $u$ of that bin's points to its left. Find the risk. (c) Show that, whatever $K$ is, a jump in the middle of a bin makes the risk at least $\Delta\sigma/\sqrt n$.
 #

@@ -82,7 +82,7 @@ assert min(exact, key=exact.get) == 6
 #
 # *Find the variance of a series estimator, at an end and on average, for polynomials and for the regressogram.*
 #
-# (a) By (21.1), $\hat m(x) = w^\top Y$ with $w = B(B^\top B)^{-1}b(x)$. The errors are uncorrelated, so the variance is $\sigma^2w^\top w$, in which one factor $(B^\top B)^{-1}$ cancels against $B^\top B$. That leaves $\sigma^2b(x)^\top(B^\top B)^{-1}b(x)$.
+# (a) By (21.1), $\hat m(x) = w^\top Y$ with $w = B(B^\top B)^{-1}b(x)$. The noise terms are uncorrelated, so the variance is $\sigma^2w^\top w$, in which one factor $(B^\top B)^{-1}$ cancels against $B^\top B$. That leaves $\sigma^2b(x)^\top(B^\top B)^{-1}b(x)$.
 #
 # (b) With $B^\top B \approx nI$, the variance is about $(\sigma^2/n)\sum_kb_k(x)^2$. At $x = 1$ the sum is $1 + 3 + \dots + (2K - 1) = K^2$, which gives $\sigma^2K^2/n$. Each $b_k^2$ integrates to 1, so the average is $\sigma^2K/n$. The standard error at an end is $\sqrt K$ times the typical one.
 #
@@ -144,7 +144,7 @@ print(f"exact for independent variables {exact:.3f}, bound {bound:.3f}")
 # %% [markdown]
 # ## Problem 21.6
 #
-# *Find the noise variance on the two finest Haar levels, when errors $k$ apart have correlation $\gamma^k$.*
+# *Find the noise variance on the two finest Haar levels, when noise terms $k$ apart have correlation $\gamma^k$.*
 #
 # (a) A finest detail has noise $(\varepsilon_1 - \varepsilon_2)/\sqrt2$, with variance $\sigma^2(1 - \gamma)$. On the next level the noise is $(\varepsilon_1 + \varepsilon_2 - \varepsilon_3 - \varepsilon_4)/2$. Of its six pairs, three are one place apart, with signs $+$, $-$ and $+$. Two are two apart and one is three apart, all with negative signs. The variance is
 #
@@ -152,7 +152,7 @@ print(f"exact for independent variables {exact:.3f}, bound {bound:.3f}")
 # \frac{\sigma^2}4\{4 + 2(\gamma - 2\gamma^2 - \gamma^3)\} = \sigma^2\left(1 + \frac\gamma2 - \gamma^2 - \frac{\gamma^3}2\right).
 # $$
 #
-# (b) The variances are $0.4\sigma^2$ and $0.832\sigma^2$. With normal errors, (21.10) estimates $\sqrt{0.4}\,\sigma = 0.63\sigma$, which is right for the finest level alone. At $n = 1{,}024$ the threshold is then only $3.72\sqrt{0.4/0.832} = 2.58$ standard deviations of the next level's noise. About 1% of those coefficients pass, in place of 0.02%, and on coarser levels it is worse.
+# (b) The variances are $0.4\sigma^2$ and $0.832\sigma^2$. With normal noise, (21.10) estimates $\sqrt{0.4}\,\sigma = 0.63\sigma$, which is right for the finest level alone. At $n = 1{,}024$ the threshold is then only $3.72\sqrt{0.4/0.832} = 2.58$ standard deviations of the next level's noise. About 1% of those coefficients pass, in place of 0.02%, and on coarser levels it is worse.
 
 # %%
 covariance = linalg.toeplitz(0.6 ** np.arange(16))
