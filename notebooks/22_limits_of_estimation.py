@@ -125,7 +125,7 @@ def design(n):
 # nhW_i - K(v_i) \to 0, \qquad K(v) = e_1^\top A^{-1}z(v) \ \text{ on } [-1, 1]. \tag{22.6}
 # $$
 #
-# The fit is in effect a kernel estimate, and its kernel satisfies $\int K(v)z(v)^\top dv = e_1^\top A^{-1}A = e_1^\top$. That is, $K$ integrates to 1, and its moments $\int v^kK(v)\,dv$ vanish for $k = 1, \dots, p$. The **order** of a kernel is the least $k \ge 1$ for which this moment is not zero. Symmetric densities have order 2, and anything beyond is a **higher-order kernel**. We met kernels of order 4 in Problem 4.5, and in chapter 14 as a correction for bias.
+# This $K$ is the fit's equivalent kernel, and it satisfies $\int K(v)z(v)^\top dv = e_1^\top A^{-1}A = e_1^\top$. That is, $K$ integrates to 1, and its moments $\int v^kK(v)\,dv$ vanish for $k = 1, \dots, p$. The **order** of a kernel is the least $k \ge 1$ for which this moment is not zero. Symmetric densities have order 2, and anything beyond is a **higher-order kernel**. We met kernels of order 4 in Problem 4.5, and in chapter 14 as a correction for bias.
 
 # %% jupyter={"source_hidden": true}
 # Plot the weights beside their limits, and check them against the package.
@@ -164,6 +164,8 @@ assert np.isclose(weights(times, 21, 4.1, 3) @ accel, package(21))
 #
 # > **Theorem 22.1 (Upper bound).** In model (22.1), use the weights (22.5) with $p \ge \ell$ and $h = h_n$. There is a constant $C$, depending only on $p$, such that for all large $n$ the risk is at most $Cr_n^2$ at every $m$ in $\mathcal H(\beta, L)$.
 #
+# *Proof.* We bound the weights, and through them the bias and the variance.
+#
 # **Step 1: bound the weights.** For large $n$ the window lies inside $[0, 1]$, and $nh$ is large. As $K$ is bounded, (22.6) gives $\lvert W_i\rvert \le B/(nh)$ for some constant $B$. The window holds at most $2nh + 1 \le 3nh$ points, so
 #
 # $$
@@ -182,7 +184,7 @@ assert np.isclose(weights(times, 21, 4.1, 3) @ accel, package(21))
 # 9B^2L^2h^{2\beta} + \frac{3B^2\sigma^2}{nh}, \tag{22.9}
 # $$
 #
-# and at $h = h_n$ this is $12B^2r_n^2$. That completes the proof.
+# and at $h = h_n$ this is $12B^2r_n^2$. ∎
 #
 # At $\beta = 2$ we recover $n^{-4/5}$. Four derivatives and a fourth-order kernel give $n^{-8/9}$, so the familiar rate can be beaten by assuming more. To see the rates, we simulate the curves $\lvert 4(t - \frac12)\rvert^\beta$, whose Taylor remainders at $x = \frac12$ are of the full order that (22.3) allows. Each gets the least degree that the theorem permits, $p = \beta - 1$. We try 30 bandwidths, on 2,000 samples of each size, with $\sigma = 1$.
 
@@ -284,7 +286,7 @@ explore(two_curves, h=np.linspace(0.06, 0.34, 15))
 #
 # ### How well can two curves be told apart?
 #
-# Perhaps a formula sees what the eye cannot. A **test** is any rule that looks at the data and names $m_0$ or $m_1$. Let $f_0$ and $f_1$ be the joint densities of $Y = (Y_1, \dots, Y_n)$ under the two curves, and $P_0$ and $P_1$ the probabilities. The evidence for $m_1$ is the log likelihood ratio, $\Lambda = \log\{f_1(Y)/f_0(Y)\}$. Its mean when $m_1$ is true is the **Kullback–Leibler divergence**,
+# Perhaps a formula sees what the eye cannot. A **test** is any rule that looks at the data and names $m_0$ or $m_1$. Let $f_0$ and $f_1$ be the joint densities of $Y = (Y_1, \dots, Y_n)$ under the two curves, and $P_0$ and $P_1$ the probabilities. The evidence for $m_1$ is the log-likelihood ratio, $\Lambda = \log\{f_1(Y)/f_0(Y)\}$. Its mean when $m_1$ is true is the **Kullback–Leibler divergence**,
 #
 # $$
 # \text{KL} = \int f_1(y)\log\frac{f_1(y)}{f_0(y)}\,dy. \tag{22.11}
@@ -310,7 +312,7 @@ explore(two_curves, h=np.linspace(0.06, 0.34, 15))
 # >
 # > The test that names $m_1$ when $\Lambda > 0$ attains this bound.
 #
-# To prove it, let $G$ be the set of data on which a test names $m_1$. The left side is the integral of $f_0$ over $G$ plus that of $f_1$ over the rest. Each possible $y$ contributes either $f_0(y)$ or $f_1(y)$, and the total is least if it always contributes the smaller: that is, if $G$ is where $f_1 > f_0$, or $\Lambda > 0$. This test errs when $\Lambda$ strays from its mean by $D^2/2$, or $D/2$ standard deviations, in the wrong direction. Under either curve that has probability $\Phi(-D/2)$.
+# *Proof.* Let $G$ be the set of data on which a test names $m_1$. The left side is the integral of $f_0$ over $G$ plus that of $f_1$ over the rest. Each possible $y$ contributes either $f_0(y)$ or $f_1(y)$, and the total is least if it always contributes the smaller: that is, if $G$ is where $f_1 > f_0$, or $\Lambda > 0$. This test errs when $\Lambda$ strays from its mean by $D^2/2$, or $D/2$ standard deviations, in the wrong direction. Under either curve that has probability $\Phi(-D/2)$. ∎
 
 # %%
 m1 = bump(design(200), 0.5, 0.14, 100)
@@ -338,19 +340,21 @@ assert 99 < abs(np.diff(bump(design(10_000), 0.5, 0.14, 100), 2)).max() * 1e8 <=
 # > \frac{\Delta^2}4\,\Phi(-D/2). \tag{22.14}
 # > $$
 #
-# For the proof, turn the estimator into a test that names whichever curve is nearer to $\hat m(x)$ at $x$. Whenever the test is wrong, the estimate is at least $\Delta/2$ from the truth. So the risk at each curve is at least $\Delta^2/4$ times the test's chance of error there. By (22.13), one of those two chances is at least $\Phi(-D/2)$. Only this last step used normal noise, and any other number computed from the curve could have taken the place of $m(x)$.
+# *Proof.* Turn the estimator into a test that names whichever curve is nearer to $\hat m(x)$ at $x$. Whenever the test is wrong, the estimate is at least $\Delta/2$ from the truth. So the risk at each curve is at least $\Delta^2/4$ times the test's chance of error there. By (22.13), one of those two chances is at least $\Phi(-D/2)$. ∎
+#
+# Only the last step used normal noise, and any other number computed from the curve could have taken the place of $m(x)$.
 #
 # It remains to choose the bump. A wide one has a large $\Delta$ but is easily detected, so we take it as wide as we can while $D$ stays bounded.
 #
 # > **Theorem 22.4 (Lower bound).** In model (22.1) there is a constant $c > 0$, depending only on $\beta$, such that $M_n \ge cr_n^2$ whenever $nh_n \ge 1$.
 #
-# Take the curves (22.10) with $h = h_n$, both of which are in the class. The bump's height is $\Delta = \gamma Lh_n^\beta = \gamma r_n$. As $nh_n \ge 1$, between 1 and $3nh_n$ observations lie under it. None has $\delta_i$ above $\Delta$, so by (22.7)
+# *Proof.* Take the curves (22.10) with $h = h_n$, both of which are in the class. The bump's height is $\Delta = \gamma Lh_n^\beta = \gamma r_n$. As $nh_n \ge 1$, between 1 and $3nh_n$ observations lie under it. None has $\delta_i$ above $\Delta$, so by (22.7)
 #
 # $$
 # D^2 \le \frac{3nh_n\gamma^2r_n^2}{\sigma^2} = 3\gamma^2.
 # $$
 #
-# The sample size has cancelled. Lemma 22.3 now gives every estimator a worst-case risk of at least $\frac14\gamma^2\Phi(-\sqrt3\,\gamma/2)\,r_n^2$, which proves the theorem.
+# The sample size has cancelled. Lemma 22.3 now gives every estimator a worst-case risk of at least $\frac14\gamma^2\Phi(-\sqrt3\,\gamma/2)\,r_n^2$. ∎
 #
 # Together, Theorems 22.1 and 22.4 say that **the minimax rate is $n^{-2\beta/(2\beta + 1)}$**. No spline, wavelet or neural network can guarantee better than $n^{-4/5}$ over the curves with a bounded second derivative. The same $h_n$ serves both proofs, because detail on a finer scale is too faint to detect, and a smoother loses little by averaging over it.
 #
@@ -362,15 +366,15 @@ assert 99 < abs(np.diff(bump(design(10_000), 0.5, 0.14, 100), 2)).max() * 1e8 <=
 #
 # We quote a version that allows this. For each $n$, take independent variables $V_i$ with mean zero, whose sum has standard deviation $s$. **Lyapunov's condition** is that $\sum_i\operatorname{E}\lvert V_i\rvert^3/s^3 \to 0$, and it implies that $\sum_i V_i/s$ tends in distribution to $N(0, 1)$: for every $u$, its chance of being at most $u$ tends to $\Phi(u)$.
 #
-# > **Theorem 22.5 (Asymptotic normality).** In (22.1), let the errors be independent, with mean 0, variance $\sigma^2$ and $\operatorname{E}\lvert\varepsilon_i\rvert^3 \le \rho$, but not necessarily normal. Use the weights (22.5), and put $s^2 = \sigma^2\sum_i W_i^2$. If $h \to 0$ and $nh \to \infty$, then $\{\hat m(x) - \operatorname{E}\hat m(x)\}/s$ tends in distribution to $N(0, 1)$.
+# > **Theorem 22.5 (Asymptotic normality).** In (22.1), let the noise terms be independent, with mean 0, variance $\sigma^2$ and $\operatorname{E}\lvert\varepsilon_i\rvert^3 \le \rho$, but not necessarily normal. Use the weights (22.5), and put $s^2 = \sigma^2\sum_i W_i^2$. If $h \to 0$ and $nh \to \infty$, then $\{\hat m(x) - \operatorname{E}\hat m(x)\}/s$ tends in distribution to $N(0, 1)$.
 #
-# To prove it, put $V_i = W_i\varepsilon_i$. Since $\sum_i\lvert W_i\rvert^3 \le \max_i\lvert W_i\rvert\sum_i W_i^2$,
+# *Proof.* Put $V_i = W_i\varepsilon_i$. Since $\sum_i\lvert W_i\rvert^3 \le \max_i\lvert W_i\rvert\sum_i W_i^2$,
 #
 # $$
 # \frac{\sum_i\operatorname{E}\lvert V_i\rvert^3}{s^3} \le \frac\rho{\sigma^3}\cdot\frac{\max_i\lvert W_i\rvert}{(\sum_i W_i^2)^{1/2}}. \tag{22.15}
 # $$
 #
-# By Step 1, the largest weight is at most $B/(nh)$. The weights add up to 1, and at most $3nh$ of them are not zero. The Cauchy–Schwarz inequality, $(\sum a_ib_i)^2 \le \sum a_i^2\sum b_i^2$, with $a_i = W_i$ and $b_i = 1$ in the window, then gives $\sum_i W_i^2 \ge 1/(3nh)$. The bound is thus of order $(nh)^{-1/2}$, and Lyapunov's condition holds.
+# By step 1 of Theorem 22.1, the largest weight is at most $B/(nh)$. The weights add up to 1, and at most $3nh$ of them are not zero. The Cauchy–Schwarz inequality, $(\sum a_ib_i)^2 \le \sum a_i^2\sum b_i^2$, with $a_i = W_i$ and $b_i = 1$ in the window, then gives $\sum_i W_i^2 \ge 1/(3nh)$. The bound is thus of order $(nh)^{-1/2}$, and Lyapunov's condition holds. ∎
 #
 # What counts is the number of observations in the window. We try skewed noise, an exponential variable less its mean, with $n = 200$ throughout.
 
@@ -394,7 +398,7 @@ plt.show()
 # %% [markdown]
 # **Figure 22.5.** The standardised error of a local cubic under exponential noise approaches the standard normal (dashed) as the window fills.
 #
-# The theorem centres the estimate on its own mean. To centre it on $m(x)$, we need the bias to be negligible beside $s$. If $p \ge \ell$, Step 2 makes the squared bias at most a multiple of $h^{2\beta}$, while $s^2 \ge \sigma^2/(3nh)$. So it is enough that $nh^{2\beta + 1} \to 0$, which means that $h$ is of smaller order than $h_n$. This is the undersmoothing of chapter 14.
+# The theorem centres the estimate on its own mean. To centre it on $m(x)$, we need the bias to be negligible beside $s$. If $p \ge \ell$, step 2 of Theorem 22.1 makes the squared bias at most a multiple of $h^{2\beta}$, while $s^2 \ge \sigma^2/(3nh)$. So it is enough that $nh^{2\beta + 1} \to 0$, which means that $h$ is of smaller order than $h_n$. This is the undersmoothing of chapter 14.
 #
 # ## The whole curve at once
 #
@@ -404,7 +408,7 @@ plt.show()
 # P\bigl(\max_j\lvert Z_j\rvert > u\bigr) \le Je^{-u^2/2}, \tag{22.16}
 # $$
 #
-# which becomes small once $u^2$ passes $2\log J$. Heuristically, estimates a few bandwidths apart are independent, so a curve behaves like some multiple of $1/h$ separate estimates. Its greatest squared standardised error should be near $2\log(1/h)$ plus a constant. With $h \propto n^{-1/5}$, that is a line in $\log n$ with slope $2/5$.
+# which becomes small once $u^2$ passes $2\log J$. Heuristically, estimates a few bandwidths apart are independent, so a curve behaves like some multiple of $1/h$ separate estimates. Its greatest squared standardised error should be near $2\log(1/h)$ plus a constant, as the tube formula (14.6b) also suggests. With $h \propto n^{-1/5}$, that is a line in $\log n$ with slope $2/5$.
 #
 # To test this, smooth pure noise with a Gaussian kernel. We join the ends of the interval to avoid boundary effects, which lets the fast Fourier transform compute all $n$ weighted sums at once.
 
@@ -492,7 +496,7 @@ plt.show()
 #
 # > **Proposition 22.6 (Lepski's method).** Let each $\hat m_j$ be normal, and let $k$ be any index such that $\lvert\operatorname{bias}\hat m_j\rvert \le \lambda s_j/4$ for all $j \le k$. With probability at least $1 - Je^{-\lambda^2/32}$, the chosen estimate is within $\frac32\lambda s_k$ of $m(x)$.
 #
-# By (22.16), with at least that probability every $\hat m_j$ is within $\lambda s_j/4$ of its own mean. Suppose that this happens. For $j \le k$ the whole error is then at most $\lambda s_j/2$, so any two of these estimates satisfy (22.18), and the method gets at least as far as $k$. Wherever it stops, (22.18) keeps it within $\lambda s_k$ of $\hat m_k$, which is within $\lambda s_k/2$ of the truth. This proves the proposition.
+# *Proof.* By (22.16), with at least that probability every $\hat m_j$ is within $\lambda s_j/4$ of its own mean. Suppose that this happens. For $j \le k$ the whole error is then at most $\lambda s_j/2$, so any two of these estimates satisfy (22.18), and the method gets at least as far as $k$. Wherever it stops, (22.18) keeps it within $\lambda s_k$ of $\hat m_k$, which is within $\lambda s_k/2$ of the truth. ∎
 #
 # The method thus competes with the best $k$, which it was never told. There is a cost, however, which we find heuristically. A false alarm, in which noise alone violates (22.18), leaves us with a very noisy estimate, so to keep the risk small its probability must fall like a power of $n$. That needs $\lambda^2 \propto \log n$. With bandwidths in geometric progression, the best $k$ then has an $h$ at which $L^2h^{2\beta}$ is of the order of $\sigma^2\log n/(nh)$, and we arrive at the rate (22.17) again. We test it on our earlier simulations, with $\lambda^2 = \log n$. The proof's constants would ask for a much larger threshold. The degree must be chosen in advance, and a local line serves for every $\beta \le 2$. It is what both of these simulations used, since in a symmetric window its weights are those of a local mean.
 
