@@ -400,7 +400,7 @@ assert np.allclose([jump.estimate, *jump.interval()], [7.4, 4.2, 12.4], atol=0.2
 #
 # A narrow win adds about 7 points to the party's share at the next election, with an interval from about 4 to 12. The custom is to report the line's estimate, which has the smaller mean squared error, beside the quadratic's interval, so the one is not in the middle of the other. The `rdrobust` package, the standard in applied work, chooses $h = 17.8$ and finds 7.4 too. Its default interval differs a little from ours, as it estimates the bias in a second, wider window.
 #
-# Three more calculations test the conclusion. The first uses no smoother, and simply compares the elections decided by under two points. The second allows elections in one state to share their noise, through `cluster=seats.state` ([chapter 19](19_clusters_seasons_and_groups.ipynb)). That needs many clusters on *each* side: the side with fewer sets the degrees of freedom, and a side with only one is refused. The third takes as its response whether the party wins over half of the next vote.
+# Three more calculations test the conclusion. The first uses no smoother, and simply compares the elections decided by under two points. The second allows elections in one state to share their noise, through `cluster=seats.state` ([chapter 19](19_clusters_seasons_and_groups.ipynb)). That needs many clusters on *each* side: the side with fewer limits the degrees of freedom, and a side with only one is refused. The third takes as its response whether the party wins over half of the next vote.
 
 # %% jupyter={"source_hidden": true}
 # Audit the jump by a t test, by clustering, and with a binary response.
