@@ -1,6 +1,7 @@
 """The jobs: npteach's call, the calls of its fastest peers, and the lead to aim for."""
 
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from typing import Any
 
@@ -46,7 +47,9 @@ def joint_fft_kde(kdepy: Any, X: Array, h: float, size: int = 1024) -> tuple:
 
 
 def rdrobust(library: Any, x: Array, y: Array) -> Array:
-    return library.rdrobust(y, x, CUTOFF).ci.loc["Robust"].to_numpy()
+    with redirect_stdout(None):  # It prints a notice when x has ties.
+        fit = library.rdrobust(y, x, CUTOFF, vce="hc1")
+    return fit.ci.loc["Robust"].to_numpy()
 
 
 def on_grid(label: str, call: str) -> R:

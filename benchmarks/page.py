@@ -36,9 +36,10 @@ def machine(clock: str, libraries: Iterable[str]) -> str:
         for name in libraries
         for found in list(metadata.distributions(name=name))[:1]
     ]
+    load = f"{os.getloadavg()[1]:.1f}" if hasattr(os, "getloadavg") else "unknown"
     return (
         f"*{names[0]}, {os.cpu_count()} cores, {platform.system()}; one "
-        f"thread, {clock} clock, load average {os.getloadavg()[1]:.1f}. "
+        f"thread, {clock} clock, load average {load}. "
         f"{', '.join(versions)}.*"
     )
 

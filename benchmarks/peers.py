@@ -123,19 +123,16 @@ def headline(job: Job, n: int, results: Results) -> list[str]:
 
 def report(races: list[tuple[Job, int, Results]]) -> Iterator[str]:
     """The table of leads at one of the two sizes, and the list of its misses."""
-    leads = np.array([worst(job, results, False)[0] for job, _, results in races])
-    mean = gmean(leads, nan_policy="omit")
-    misses = [job.title for (job, *_), lead in zip(races, leads) if lead < job.target]
+    leads, fair = (
+        [worst(job, results, accurate)[0] for job, _, results in races]
+        for accurate in (False, True)
+    )
+    mean, fair_mean = (gmean(each, nan_policy="omit") for each in (leads, fair))
+    means = [times(mean), verdict(mean, MEAN_TARGET), times(fair_mean)]
+    rows = [*(headline(*each) for each in races), ["Geometric mean", *[""] * 4, *means]]
     header = ["Job", "n", "Worst shape", "npteach", "Fastest peer", "Lead", "Target"]
-    last = [
-        "**Geometric mean**",
-        *[""] * 4,
-        times(mean),
-        verdict(mean, MEAN_TARGET),
-        "",
-    ]
-    rows = [*(headline(*each) for each in races), last]
     yield table([*header, "Least lead over a peer as accurate"], rows)
+    misses = [job.title for (job, *_), lead in zip(races, leads) if lead < job.target]
     yield f"**Missed, {len(misses)} of {len(races)}:** {'; '.join(misses) or 'none'}."
 
 

@@ -51,19 +51,20 @@ def rms(gaps: Array) -> float:
 
 
 def given(x: Array) -> Inputs:
-    """A bandwidth, and the size of a grid with 16 points to each h."""
+    """A bandwidth, and the size of a grid with at least 24 points to each h."""
     h = len(x) ** -0.2
-    return {"x": x, "h": h, "fine": math.ceil(16 * np.ptp(x) / h)}
+    return {"x": x, "h": h, "fine": max(1024, math.ceil(24 * np.ptp(x) / h))}
 
 
 def checked(points: Array, x: Array) -> Array:
     """Which of an entrant's own points are nearest to 15 quantiles of x."""
-    quantiles = np.quantile(x, np.linspace(0.01, 0.99, 15), method="nearest")
+    quantiles = np.quantile(x[:10_000], np.linspace(0.01, 0.99, 15), method="nearest")
     return abs(points - quantiles[:, None]).argmin(axis=1)
 
 
 def bell(x: Array, t: Array, h: float) -> Array:
-    return np.exp(-0.5 * ((x - t[:, None]) / h) ** 2) / (h * np.sqrt(2 * np.pi))
+    v = np.clip((x - t[:, None]) / h, -12, 12)  # Underflow is slow.
+    return np.exp(-(v**2) / 2) / (h * np.sqrt(2 * np.pi))
 
 
 def density(shape: str, n: int) -> Sample:

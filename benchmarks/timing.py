@@ -9,7 +9,7 @@ CLOCKS = {"wall": time.perf_counter, "cpu": time.process_time}
 THREADS = "OMP_NUM_THREADS OPENBLAS_NUM_THREADS MKL_NUM_THREADS VECLIB_MAXIMUM_THREADS"
 ROUNDS = 3
 SHORTEST = 0.03  # Seconds in a round, as R's CPU clock ticks in milliseconds.
-BUDGET = 1.0  # Seconds after which no new round starts.
+BUDGET = 0.5  # Seconds after which no new round starts.
 
 
 def use_one_thread() -> None:

@@ -1,6 +1,5 @@
 """The calls that have no peer: how long a user waits, on the worst shape."""
 
-import math
 import os
 import threading
 import warnings
@@ -66,13 +65,13 @@ CALLS = {
         table_of_five,
         lambda *data: additive(*data).marginal_effects(),
     ),
-    "`grid` of a two-column local line": (
+    "`grid` of a two-column local line, h given": (
         columns(2),
-        lambda X, y: npt.local_polynomial(X, y).grid(),
+        lambda X, y: npt.local_polynomial(X, y, len(y) ** (-1 / 6)).grid(),
     ),
-    "`grid` of a 2-D density, compact kernel": (
+    "`plot` of a 2-D density, compact kernel": (
         columns(2),
-        lambda X, y: npt.multivariate_kde(X, kernel="epanechnikov").grid(),
+        lambda X, y: plot(npt.multivariate_kde(X, kernel="epanechnikov")),
     ),
 }
 
@@ -101,23 +100,25 @@ def worker() -> ProcessPoolExecutor:
     return ProcessPoolExecutor(1, get_context("spawn"))
 
 
-def wait(name: str, shape: str, n: int, clock: str) -> tuple[float, str]:
-    """The seconds that a call takes, infinite if it gives no answer; and in words."""
-    try:
-        seconds = worker().submit(in_worker, name, shape, n, clock).result()
-        words = duration(seconds)
-    except BrokenExecutor:
-        worker.cache_clear()
-        seconds, words = math.inf, f"**stopped** at {LIMIT} s"
-    except ValueError as error:
-        seconds, words = math.inf, f"**refused**: {error}"
-    say(name, f"{n:,}", shape, words)
-    return seconds, f"{words}, {shape}"
+def longest_wait(name: str, n: int, clock: str) -> str:
+    """The time on the slowest shape, or the first shape that gives no answer."""
+    seconds = {}
+    for shape in SHAPES:
+        try:
+            seconds[shape] = worker().submit(in_worker, name, shape, n, clock).result()
+        except BrokenExecutor:
+            worker.cache_clear()
+            return f"**Stopped** at {LIMIT} s ({shape})"
+        except ValueError as error:
+            return f"**Refused** ({shape}): {error}"
+        say(name, f"{n:,}", shape, duration(seconds[shape]))
+    slowest = max(seconds, key=seconds.__getitem__)
+    return f"{duration(seconds[slowest])} ({slowest})"
 
 
 def run(only: str, clock: str) -> Iterator[str]:
     if rows := [
-        [name, *(max(wait(name, s, n, clock) for s in SHAPES)[1] for n in SIZES)]
+        [name, *(longest_wait(name, n, clock) for n in SIZES)]
         for name in CALLS
         if only in name
     ]:
