@@ -45,7 +45,7 @@ setup()
 # The radial Epanechnikov kernel meets zero at an angle, which leaves a crease round every observation. Squaring its shape removes the crease, and gives the radial biweight kernel:
 #
 # $$
-# K(v) = \frac{(d + 2)(d + 4)}{8c_d}\,(1 - v'v)^2 \quad\text{for } v'v \le 1, \text{ and 0 elsewhere,}
+# K(v) = \frac{(d + 2)(d + 4)}{8c_d}\,(1 - v^\top v)^2 \quad\text{for } v^\top v \le 1, \text{ and 0 elsewhere,}
 # $$
 #
 # where $c_d = \pi^{d/2}/\Gamma(d/2 + 1)$ is the volume of the unit ball.
@@ -55,7 +55,7 @@ setup()
 # Show that $K$ integrates to 1 in every dimension, and that with $d = 1$ it is the biweight kernel of chapter 3.
 
 # %% [markdown]
-# **Model answer.** $K$ depends only on $r = \sqrt{v'v}$, so integrate shell by shell. A ball of radius $r$ has volume $c_dr^d$, whose derivative is $d\,c_dr^{d-1}$. Expanding the square,
+# **Model answer.** $K$ depends only on $r = \sqrt{v^\top v}$, so integrate shell by shell. A ball of radius $r$ has volume $c_dr^d$, whose derivative is $d\,c_dr^{d-1}$. Expanding the square,
 #
 # $$
 # \begin{aligned}
@@ -115,14 +115,14 @@ def question_1b():
 
 
 # %% [markdown]
-# **Explanation.** The point $(0.8, 0.8)$ tells a radial kernel from a product one: each coordinate is within 1 of the centre, but the point is not. Out there $1 - v'v$ is negative and its square is positive again, so the cut must come before the square.
+# **Explanation.** The point $(0.8, 0.8)$ tells a radial kernel from a product one: each coordinate is within 1 of the centre, but the point is not. Out there $1 - v^\top v$ is negative and its square is positive again, so the cut must come before the square.
 
 # %% [markdown]
 # ## Question 2. Sphering (3 points)
 #
 # There is a way to tilt the bumps with software that offers only one bandwidth.
 #
-# 1. Find a matrix $L$ with $LL' = \hat\Sigma$, the sample covariance matrix, with divisor $n - 1$. `np.linalg.cholesky` gives one.
+# 1. Find a matrix $L$ with $LL^\top = \hat\Sigma$, the sample covariance matrix, with divisor $n - 1$. `np.linalg.cholesky` gives one.
 # 2. **Sphere** the data: $Z_i = L^{-1}X_i$ have the identity as their covariance matrix.
 # 3. Estimate the density of $Z$ with round Gaussian bumps, `npt.multivariate_kde(Z, h)`.
 # 4. Change variables, to get back the density of $X = LZ$.
@@ -175,7 +175,7 @@ def question_2():
 
 
 # %% [markdown]
-# **Explanation.** $L$ multiplies volumes by $\det L$, so $\hat f_X(x) = \hat f_Z(L^{-1}x)/\det L$. Written out, that is (7.3) with $H = hL$, and so $HH' = h^2\hat\Sigma$. Sphering, the full normal rule and SciPy's `gaussian_kde` are one idea. It does not matter which $L$ you take, since any two differ by a rotation or reflection, and round bumps notice neither.
+# **Explanation.** $L$ multiplies volumes by $\det L$, so $\hat f_X(x) = \hat f_Z(L^{-1}x)/\det L$. Written out, that is (7.3) with $H = hL$, and so $HH^\top = h^2\hat\Sigma$. Sphering, the full normal rule and SciPy's `gaussian_kde` are one idea. It does not matter which $L$ you take, since any two differ by a rotation or reflection, and round bumps notice neither.
 
 # %% [markdown]
 # ## Question 3. When does tilting pay?
@@ -278,12 +278,12 @@ def question_3a():
 #
 # `engel95` records 1,655 British households. Let $X$ be the log of a household's total spending, and $Y$ the share of it that goes on food. How likely is a household with a given $X$ to spend over a quarter of its budget on food?
 #
-# Integrate the conditional density (7.10) from $c$ to infinity, with Gaussian kernels, to get a formula for $\hat P(Y > c \mid X = x)$. Write it without `npt`, and return with it the effective number of observations, $1/\sum_i W_i(x)^2$.
+# Integrate the conditional density (7.10) from $c$ to infinity, with Gaussian kernels, to get a formula for $\hat P(Y > c \mid X = x)$. Write it without `npt`, and return with it the effective sample size, $1/\sum_i W_i(x)^2$.
 
 
 # %%
 def chance_above(c, x, X, Y, h1, h2):
-    """Return two numbers: P(Y > c | X = x), and the effective number of observations.
+    """Return two numbers: P(Y > c | X = x), and the effective sample size.
 
     c and x are numbers. X and Y are arrays, with the bandwidths h1 and h2.
     """

@@ -143,20 +143,20 @@ def with_local_lines():
 #
 # ### Question 2a. Two straight lines (3 points)
 #
-# Let $x_1$ and $x_2$ be two regressors, each centred and scaled to length 1, so that $\rho = x_1'x_2$ is their correlation. Let the vector of responses $Y$ be centred, and let both smoothers be least-squares lines, $S_j = x_jx_j'$. Each component is then a multiple of its regressor, $\hat f_j = b_jx_j$.
+# Let $x_1$ and $x_2$ be two regressors, each centred and scaled to length 1, so that $\rho = x_1^\top x_2$ is their correlation. Let the vector of responses $Y$ be centred, and let both smoothers be least-squares lines, $S_j = x_jx_j^\top$. Each component is then a multiple of its regressor, $\hat f_j = b_jx_j$.
 #
-# 1. Write the two steps of a sweep in terms of $b_1$, $b_2$, $\rho$ and $c_j = x_j'Y$.
+# 1. Write the two steps of a sweep in terms of $b_1$, $b_2$, $\rho$ and $c_j = x_j^\top Y$.
 # 2. Show that a pair $(b_1^*, b_2^*)$ that a sweep leaves unchanged is the least-squares fit of $Y$ on both regressors.
 # 3. Show that each sweep multiplies the error $b_2 - b_2^*$ by $\rho^2$. What happens if $\rho = 0$, and if $\rho = 1$?
 
 # %% [markdown]
-# **Model answer.** The first step is $\hat f_1 \leftarrow x_1x_1'(Y - b_2x_2) = (c_1 - \rho b_2)x_1$, and the second is like it. So
+# **Model answer.** The first step is $\hat f_1 \leftarrow x_1x_1^\top(Y - b_2x_2) = (c_1 - \rho b_2)x_1$, and the second is like it. So
 #
 # $$
 # b_1 \leftarrow c_1 - \rho b_2, \qquad b_2 \leftarrow c_2 - \rho b_1.
 # $$
 #
-# At rest, $b_1^* + \rho b_2^* = c_1$ and $\rho b_1^* + b_2^* = c_2$. With $X = (x_1, x_2)$ these are $X'Xb^* = X'Y$, the normal equations.
+# At rest, $b_1^* + \rho b_2^* = c_1$ and $\rho b_1^* + b_2^* = c_2$. With $X = (x_1, x_2)$ these are $X^\top Xb^* = X^\top Y$, the normal equations.
 #
 # Subtract each resting equation from its step. The $c_j$ cancel, leaving $b_1 - b_1^* \leftarrow -\rho(b_2 - b_2^*)$ and then $b_2 - b_2^* \leftarrow -\rho(b_1 - b_1^*)$. Together they multiply $b_2 - b_2^*$ by $\rho^2$. If $\rho = 0$, one sweep is enough. If $\rho = 1$ the regressors are equal and only $b_1 + b_2$ is determined: starting from zero, the first term takes everything and keeps it.
 #

@@ -131,7 +131,7 @@ def question_2():
 # %% [markdown]
 # ## Question 3. Pursuit with polynomials (3 points)
 #
-# Nothing in the Gauss–Newton step needs a spline: any smoother with a slope will do. Fit one ridge, $Y = g(\beta'X) + \varepsilon$, where $g$ is a polynomial. From a given start, repeat these steps 100 times.
+# Nothing in the Gauss–Newton step needs a spline: any smoother with a slope will do. Fit one ridge, $Y = g(\beta^\top X) + \varepsilon$, where $g$ is a polynomial. From a given start, repeat these steps 100 times.
 #
 # 1. Fit the polynomial to $Y$ against the index, by least squares.
 # 2. Find the change $\delta$ that minimises the right-hand side of (12.4).
@@ -211,14 +211,14 @@ def wage_index():
 
 
 # %% [markdown]
-# **Explanation.** The steps stop when the residuals are uncorrelated with every $\dot g(\beta'X)X_j$, which is the condition for the RSS to have no slope in $\beta$. That is why a general optimiser finds the same point. On the wages, the cubic and the spline nearly agree: a direction is not very sensitive to the smoother along it.
+# **Explanation.** The steps stop when the residuals are uncorrelated with every $g'(\beta^\top X)X_j$, which is the condition for the RSS to have no slope in $\beta$. That is why a general optimiser finds the same point. On the wages, the cubic and the spline nearly agree: a direction is not very sensitive to the smoother along it.
 
 # %% [markdown]
 # ## Question 4. Where to start
 #
 # ### Question 4a. Why a ridge can hide (3 points)
 #
-# Let $X$ have $d$ independent standard normal entries, and let $Y = \sin(\omega T) + \varepsilon$, where $T = \beta'X$. We look along another direction $b$, at the index $V = b'X$. Let $\rho = b'\beta$. You may use two facts: $T = \rho V + \sqrt{1 - \rho^2}\,Z$, where $Z$ is standard normal and independent of $V$; and $\operatorname{E}\cos(aZ) = e^{-a^2/2}$. Show, with a reason for each step, that
+# Let $X$ have $d$ independent standard normal entries, and let $Y = \sin(\omega T) + \varepsilon$, where $T = \beta^\top X$. We look along another direction $b$, at the index $V = b^\top X$. Let $\rho = b^\top\beta$. You may use two facts: $T = \rho V + \sqrt{1 - \rho^2}\,Z$, where $Z$ is standard normal and independent of $V$; and $\operatorname{E}\cos(aZ) = e^{-a^2/2}$. Show, with a reason for each step, that
 #
 # $$
 # \operatorname{E}[Y \mid V] = e^{-\omega^2(1 - \rho^2)/2}\,\sin(\omega\rho V).
@@ -252,10 +252,10 @@ def wage_index():
 # We can do better than a random start. The least-squares coefficients point along a ridge that rises, but they are blind to a symmetric valley or hill. For those, form the $d \times d$ matrix
 #
 # $$
-# H = \frac1n\sum_{i=1}^n (Y_i - \bar Y)\,X_iX_i'.
+# H = \frac1n\sum_{i=1}^n (Y_i - \bar Y)\,X_iX_i^\top.
 # $$
 #
-# For independent standard normal regressors and a single ridge, $H$ estimates $\beta\beta'$ times the mean of the ridge's second derivative. Work out which eigenvector of $H$ estimates $\beta$, for hills as well as for valleys, and return it. `np.linalg.eigh` will help.
+# For independent standard normal regressors and a single ridge, $H$ estimates $\beta\beta^\top$ times the mean of the ridge's second derivative. Work out which eigenvector of $H$ estimates $\beta$, for hills as well as for valleys, and return it. `np.linalg.eigh` will help.
 
 
 # %%
@@ -318,7 +318,7 @@ def two_starts():
 
 
 # %% [markdown]
-# **Explanation.** The matrix $c\,\beta\beta'$ has eigenvalue $c$ along $\beta$ and 0 across it. A hill has $c < 0$, so we need the eigenvalue that is largest in *absolute* value. Without the centring, $H$ would gain about $\bar Y$ times the identity, which shifts every eigenvalue. Each start finds the ridge that the other misses, which is why a good search tries both. Neither finds the fast wave, whose slope and curvature both average to almost nothing.
+# **Explanation.** The matrix $c\,\beta\beta^\top$ has eigenvalue $c$ along $\beta$ and 0 across it. A hill has $c < 0$, so we need the eigenvalue that is largest in *absolute* value. Without the centring, $H$ would gain about $\bar Y$ times the identity, which shifts every eigenvalue. Each start finds the ridge that the other misses, which is why a good search tries both. Neither finds the fast wave, whose slope and curvature both average to almost nothing.
 
 # %% [markdown]
 # ## Question 5. Cross-validation, honest and otherwise
@@ -447,7 +447,7 @@ def question_5b():
 #
 # ### Question 6a. Comparing two fits (3 points)
 #
-# Two fits may list the same ridges in another order, or with opposite signs, and neither difference matters. The angle between the *lines* along two directions $a$ and $b$ is $\arccos\lvert a'b\rvert$. Write a function that finds how far each direction of one fit is from the nearest direction of another.
+# Two fits may list the same ridges in another order, or with opposite signs, and neither difference matters. The angle between the *lines* along two directions $a$ and $b$ is $\arccos\lvert a^\top b\rvert$. Write a function that finds how far each direction of one fit is from the nearest direction of another.
 
 
 # %%
@@ -489,7 +489,7 @@ def question_6a():
 
 
 # %% [markdown]
-# **Explanation.** $A'B$ holds the cosine of every pair. The absolute value forgets the signs, and the maximum along each row forgets the order. The measure is generous, since two columns of $A$ may claim the same partner, and more ridges offer more partners. So a large angle is strong evidence that a direction has gone.
+# **Explanation.** $A^\top B$ holds the cosine of every pair. The absolute value forgets the signs, and the maximum along each row forgets the order. The measure is generous, since two columns of $A$ may claim the same partner, and more ridges offer more partners. So a large angle is strong evidence that a direction has gone.
 
 # %% [markdown]
 # ### Question 6b. The verdict (3 points)

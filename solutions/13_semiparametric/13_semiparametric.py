@@ -43,10 +43,10 @@ setup()
 # %% [markdown]
 # ## Question 1. Several linear regressors (3 points)
 #
-# In the model $Y = \beta'Z + f(X) + \varepsilon$ there are now $p$ linear regressors, the columns of an $n \times p$ matrix $Z$. Given the matrix $S$ of any linear smoother on $X$, Robinson's estimator is
+# In the model $Y = \beta^\top Z + f(X) + \varepsilon$ there are now $p$ linear regressors, the columns of an $n \times p$ matrix $Z$. Given the matrix $S$ of any linear smoother on $X$, Robinson's estimator is
 #
 # $$
-# \hat\beta = (\tilde Z'\tilde Z)^{-1}\tilde Z'\tilde Y, \qquad \tilde Z = Z - SZ, \qquad \tilde Y = Y - SY.
+# \hat\beta = (\tilde Z^\top\tilde Z)^{-1}\tilde Z^\top\tilde Y, \qquad \tilde Z = Z - SZ, \qquad \tilde Y = Y - SY.
 # $$
 #
 # Write it.
@@ -119,7 +119,7 @@ def four_smoothers():
 # With $p$ regressors, (13.10) becomes a covariance matrix, which shows where the name comes from:
 #
 # $$
-# (\tilde Z'\tilde Z)^{-1}\Bigl(\sum_{i=1}^n e_i^2\,\tilde Z_i\tilde Z_i'\Bigr)(\tilde Z'\tilde Z)^{-1}.
+# (\tilde Z^\top\tilde Z)^{-1}\Bigl(\sum_{i=1}^n e_i^2\,\tilde Z_i\tilde Z_i^\top\Bigr)(\tilde Z^\top\tilde Z)^{-1}.
 # $$
 #
 # Here $\tilde Z_i$ is row $i$ of $\tilde Z$, written as a column, and $e_i$ is its residual. Write a function for the robust standard errors, with no correction for leverage.
@@ -161,7 +161,7 @@ def question_2():
 
 
 # %% [markdown]
-# **Explanation.** The error in $\hat\beta$ is about $(\tilde Z'\tilde Z)^{-1}\sum_i\tilde Z_i\varepsilon_i$. The filling estimates the variance of that sum, and the bread is the matrix that multiplies it. If every $e_i^2$ were the same $\sigma^2$, the filling would cancel one slice and leave the classical $\sigma^2(\tilde Z'\tilde Z)^{-1}$.
+# **Explanation.** The error in $\hat\beta$ is about $(\tilde Z^\top\tilde Z)^{-1}\sum_i\tilde Z_i\varepsilon_i$. The filling estimates the variance of that sum, and the bread is the matrix that multiplies it. If every $e_i^2$ were the same $\sigma^2$, the filling would cancel one slice and leave the classical $\sigma^2(\tilde Z^\top\tilde Z)^{-1}$.
 
 # %% [markdown]
 # ## Question 3. Better differences
@@ -429,7 +429,7 @@ def question_5a():
 # %% [markdown]
 # ## Question 6. An index with no search
 #
-# Suppose that $Y = g(\beta'X) + \varepsilon$, and that we ignore the link and fit a linear regression. That sounds hopeless, but we want only the *direction* of $\beta$.
+# Suppose that $Y = g(\beta^\top X) + \varepsilon$, and that we ignore the link and fit a linear regression. That sounds hopeless, but we want only the *direction* of $\beta$.
 #
 # ### Question 6a. The direction of least squares (2 points)
 #
@@ -508,7 +508,7 @@ def three_worlds():
 # %% [markdown]
 # ### Question 6b. When does it work? (2 points)
 #
-# For independent standard normal regressors, integration by parts gives $\operatorname{Cov}(X, Y) = \operatorname{E}[\dot g(\beta'X)]\,\beta$, where $\dot g$ is the slope of $g$. Use that and the figure to decide which of these statements are true. There may be more than one.
+# For independent standard normal regressors, integration by parts gives $\operatorname{Cov}(X, Y) = \operatorname{E}[g'(\beta^\top X)]\,\beta$, where $g'$ is the slope of $g$. Use that and the figure to decide which of these statements are true. There may be more than one.
 #
 # - **(a)** With such regressors, least squares finds the direction in a large sample, whatever the link.
 # - **(b)** In the middle panel, a much larger sample would bring least squares to the dashed line.
