@@ -477,7 +477,7 @@ def five_thousand_more():
 #
 # - **(a)** The two error rates are close, so the two models' probabilities are about equally good.
 # - **(b)** As a classifier with threshold one half, the straight logit does no better than saying that everyone is insured.
-# - **(c)** The straight logit's mean prediction equals the share insured, which shows that it is calibrated.
+# - **(c)** The straight logit's mean prediction equals the share insured, as it would whatever the true curve.
 # - **(d)** The straight logit badly understates how steeply insurance rises with income among the poor.
 # - **(e)** Giving each poor family 5,000 dollars would raise their share insured by the spline's average change.
 #
@@ -485,7 +485,7 @@ def five_thousand_more():
 
 # %%
 # BEGIN SOLUTION: true_statements
-true_statements = "b, d"
+true_statements = "b, c, d"
 # END SOLUTION
 
 
@@ -496,7 +496,7 @@ def question_5c():
         {
             "a": "Compare the deviances, and the z of the poorest fifth.",
             "b": True,
-            "c": "Any logit with a constant has that property. Look at the fifths.",
+            "c": True,
             "d": True,
             "e": "Do richer and poorer families differ only in income?",
         }
@@ -505,7 +505,7 @@ def question_5c():
 
 
 # %% [markdown]
-# **Explanation.** The straight logit's probabilities are all above one half, so it classifies everyone as insured (b). The spline seldom goes below one half either, so the error rate hides a large difference in deviance (a). The mean residual is zero by the score equations, whatever the truth (c). One slope has to serve both the steep rise and the long plateau, and fits neither (d). All this describes association: income goes with schooling and past jobs, which a gift would not change (e). Splitting the sample confirms the bend without any smoothing.
+# **Explanation.** The straight logit's probabilities are all above one half, so it classifies everyone as insured (b). The spline seldom goes below one half either, so the error rate hides a large difference in deviance (a). The mean residual is zero by the score equations, so it is no evidence that a logit is calibrated (c). One slope has to serve both the steep rise and the long plateau, and fits neither (d). All this describes association: income goes with schooling and past jobs, which a gift would not change (e). Splitting the sample confirms the bend without any smoothing.
 
 # %%
 # EXPLANATION

@@ -387,7 +387,7 @@ def earnings_chart():
 # A clinic builds a 90% split conformal interval for GAG from a random sample of its patients. Which of these statements are true? There may be more than one.
 #
 # - **(a)** A new infant at this clinic has at least a 90% chance of being covered.
-# - **(b)** The guarantee holds even if the fitted curve is a badly chosen straight line.
+# - **(b)** If the fitted curve is a badly chosen straight line, the interval covers less than 90% of new patients.
 # - **(c)** The training rows would have served equally well for calibration.
 # - **(d)** With enough data, the interval becomes as narrow as we please.
 # - **(e)** If the interval is built for log GAG, the exponentials of its ends give an interval for GAG with the same coverage.
@@ -396,7 +396,7 @@ def earnings_chart():
 
 # %%
 # BEGIN SOLUTION: true_statements
-true_statements = "b, e"
+true_statements = "e"
 # END SOLUTION
 
 
@@ -406,7 +406,7 @@ def question_6():
     options = secret(
         {
             "a": "Look at the chapter's table of coverage by age.",
-            "b": True,
+            "b": "Where does the proof use the quality of the curve?",
             "c": "What would the scores be, if the curve passed through its own rows?",
             "d": "That is true of a confidence band. What must this interval contain?",
             "e": True,

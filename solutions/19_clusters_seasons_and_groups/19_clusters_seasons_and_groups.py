@@ -415,17 +415,17 @@ def union_gap():
 #
 # Which of these statements are true? There may be more than one.
 #
-# - **(a)** With a million rows from four villages, standard errors clustered by village are reliable.
+# - **(a)** With a million rows from four villages, standard errors clustered by village are less reliable than with 400 rows from 100 villages.
 # - **(b)** A survey samples the old more often than the young, and otherwise at random. A local line of income on age is consistent without weights.
 # - **(c)** If two curves' 95% bands overlap everywhere, a test at the 5% level cannot reject their equality.
 # - **(d)** Allowing for clusters can make a standard error smaller.
-# - **(e)** Multiplying every sampling weight by 100 should divide the standard errors by 10.
+# - **(e)** Multiplying every sampling weight by 100 should leave the standard errors as they were.
 #
 # Give your answer as a string of letters, such as `"a, c"`.
 
 # %%
 # BEGIN SOLUTION: true_statements
-true_statements = "b, d"
+true_statements = "a, b, d, e"
 # END SOLUTION
 
 
@@ -434,15 +434,15 @@ true_statements = "b, d"
 def question_6():
     options = secret(
         {
-            "a": "How many terms does the sandwich add up?",
+            "a": True,
             "b": True,
             "c": "Compare the sum of two standard errors with that of a difference.",
             "d": True,
-            "e": "Does the estimate change? Have you interviewed anyone else?",
+            "e": True,
         }
     )
     expect_choice(true_statements, options)
 
 
 # %% [markdown]
-# **Explanation.** Selection on $x$ alone leaves the distribution of $Y$ given $x$ as it was (b). Weights that cancel within clusters give a design effect of $1 - \rho$ (d). Four villages give the sandwich four terms (a), overlap is too high a hurdle (c), and the scale of sampling weights cancels from the estimate, and so from its standard error (e).
+# **Explanation.** Selection on $x$ alone leaves the distribution of $Y$ given $x$ as it was (b). Weights that cancel within clusters give a design effect of $1 - \rho$ (d). Four villages give the sandwich only four terms, however many rows they hold (a). The scale of sampling weights cancels from the estimate, and so from its standard error (e). Bands can overlap although the curves differ significantly, since the standard error of a difference is less than the sum of the two (c).

@@ -518,14 +518,14 @@ def river():
 # - **(a)** The steps between 1910 and 1920 in the first panel must be real, since they passed the universal threshold.
 # - **(b)** The coarse Haar wavelets step only at a few fixed places, so the estimate's steps need not be where the flow changed.
 # - **(c)** The cycle-spun estimate is linear in the data, because it is an average.
-# - **(d)** Rotation makes 1934 and 1871 neighbours, which can pull the two ends of the cycle-spun estimate towards each other.
+# - **(d)** Haar wavelets are local, so the flows of the 1870s have no effect on the cycle-spun estimate for 1934.
 # - **(e)** If wet years tend to follow wet years, $\hat\sigma$ from the finest level overstates the noise on the coarse levels.
 #
 # Give your answer as a string of letters, such as `"a, c"`.
 
 # %%
 # BEGIN SOLUTION: true_statements
-true_statements = "b, d"
+true_statements = "b"
 # END SOLUTION
 
 
@@ -537,7 +537,7 @@ def question_7():
             "a": "Do those steps survive a rotation by one year?",
             "b": True,
             "c": "Is each of the curves in that average linear in the data?",
-            "d": True,
+            "d": "Which years become neighbours when the series is rotated?",
             "e": "What does positive correlation do to a difference of neighbours?",
         }
     )

@@ -426,7 +426,7 @@ def earnings_at_40():
 #
 # - **(a)** The interval for $L = 0.1$ is also honest over the curves whose slope is at most 0.01.
 # - **(b)** A fitted curve that was nearly flat around 40 would establish that $L = 0.01$ is large enough.
-# - **(c)** With $L$ fixed, four times as many men, at ages recorded exactly, would halve the length of the shortest interval.
+# - **(c)** With $L$ fixed and ages recorded exactly, it would take about eight times as many men to halve the length of the shortest interval.
 # - **(d)** A larger $L$ calls for a narrower window, because each year of distance may then bring more bias.
 # - **(e)** An interval built around Lepski's estimate could be honest for $L = 0.1$, and yet shrink like $n^{-1/2}$ if the curve were flat.
 #
@@ -434,7 +434,7 @@ def earnings_at_40():
 
 # %%
 # BEGIN SOLUTION: true_statements
-true_statements = "a, d"
+true_statements = "a, c, d"
 # END SOLUTION
 
 
@@ -445,7 +445,7 @@ def question_6b():
         {
             "a": True,
             "b": "Would a steep but narrow bump at 40 show in the fitted curve?",
-            "c": "The best window narrows as n grows. What is the rate for β = 1?",
+            "c": True,
             "d": True,
             "e": "Look again at Theorem 22.7, which allows any method.",
         }
@@ -454,7 +454,7 @@ def question_6b():
 
 
 # %% [markdown]
-# **Explanation.** The classes are nested, so honesty over the larger implies honesty over the smaller (a). The bound on the bias is proportional to $L$, which shifts the balance towards a small $h$ (d). A smooth fit cannot exclude a narrow bump (b). The length falls like $n^{-1/3}$, so halving it takes eight times the data (c), and by Theorem 22.7 no honest interval shrinks faster, even at a flat curve (e).
+# **Explanation.** The classes are nested, so honesty over the larger implies honesty over the smaller (a). The bound on the bias is proportional to $L$, which shifts the balance towards a small $h$ (d). A smooth fit cannot exclude a narrow bump (b). The length falls like $n^{-1/3}$, so halving it takes eight times the data, and not four (c), and by Theorem 22.7 no honest interval shrinks faster, even at a flat curve (e).
 
 # %% [markdown]
 # ### Question 6c. The report (2 points)

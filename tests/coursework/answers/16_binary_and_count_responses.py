@@ -97,11 +97,11 @@ def average_change(predict, data, column, step):
     return predict(moved).mean() - predict(data).mean()
 
 
-# %% 5c wrong: Any logit with a constant
-true_statements = "b, c, d"
+# %% 5c wrong: differ only in income
+true_statements = "b, c, d, e"
 
 # %% 5c wrong: so is something else
-true_statements = "d"
+true_statements = "b, d"
 
 # %% 5c right
-true_statements = ["D", "B"]
+true_statements = ["D", "B", "C"]

@@ -82,10 +82,10 @@ ratios = 1 / np.array(ratios)
 ratios = pd.Series(ratios, index=[25, 40, 55]).round(2)
 
 # %% 6 wrong: coverage by age
-true_statements = "a, b, e"
+true_statements = "a, e"
 
-# %% 6 wrong: so is something else
-true_statements = "b"
+# %% 6 wrong: quality of the curve
+true_statements = "b, e"
 
 # %% 6 right
-true_statements = ["E", "B"]
+true_statements = ["E"]

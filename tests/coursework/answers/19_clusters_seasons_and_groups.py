@@ -67,8 +67,11 @@ def compare(x, X, Y, member, cluster, h):
     return [gap, np.linalg.norm(U)]
 
 
-# %% 6 wrong: How many terms
-true_statements = "a, b, d"
+# %% 6 wrong: sum of two standard errors
+true_statements = "a, b, c, d, e"
+
+# %% 6 wrong: so is something else
+true_statements = "b, d"
 
 # %% 6 right
-true_statements = ["D", "B"]
+true_statements = ["E", "D", "B", "A"]

@@ -102,10 +102,10 @@ spun_risk = hard_risk
 soft_risk, spun_risk = round(soft_risk, 3), [spun_risk]
 
 # %% 7 wrong: survive a rotation
-true_statements = "a, b, d"
+true_statements = "a, b"
 
-# %% 7 wrong: so is something else
-true_statements = "b"
+# %% 7 wrong: become neighbours
+true_statements = "b, d"
 
 # %% 7 right
-true_statements = ["D", "B"]
+true_statements = ["B"]

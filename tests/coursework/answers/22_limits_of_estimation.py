@@ -96,10 +96,10 @@ def half_length(b, s, level):
 
 
 # %% 6b wrong: narrow bump
-true_statements = "a, b, d"
+true_statements = "a, b, c, d"
 
 # %% 6b wrong: so is something else
-true_statements = "d"
+true_statements = "a, d"
 
 # %% 6b right
-true_statements = ["D", "A"]
+true_statements = ["D", "A", "C"]
