@@ -8,7 +8,7 @@ import hashlib
 import json
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
 
@@ -64,15 +64,20 @@ class Edition:
 class Editions:
     """`current` is the class's copy, and `known` starts with it."""
 
-    def __init__(self, sheet: str, folder: Path, marked: NotebookNode | None) -> None:
-        """`marked` is the sheet that a class with no copy has been marking by."""
+    def __init__(
+        self,
+        sheet: str,
+        folder: Path,
+        marked_by: Callable[[str], NotebookNode | None] = lambda _: None,
+    ) -> None:
+        """`marked_by` finds the sheet that a class with no copy has been marking by."""
         self.sheet, self.folder = sheet, folder
         self.path = folder / "source" / sheet / f"{sheet}.ipynb"
         self.latest = Edition(worked(sheet)) if sheet in every_sheet() else None
         others = list(map(Edition, self._others())) + [self.latest] * bool(self.latest)
         if self.path.exists():
             self.current = Edition(load(self.path.read_bytes()))
-        elif marked:
+        elif marked := marked_by(sheet):
             found = Edition(marked)
             self.current = next((e for e in others if e.digest == found.digest), found)
             save(self.path, nbformat.writes(self.current.solutions))

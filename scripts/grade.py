@@ -17,7 +17,7 @@ from pathlib import Path
 
 from editions import Editions, save
 from grader import Grader
-from records import Book
+from records import Book, Record
 from reports import feedback, sheet_table, term_table
 from roster import Roster
 from sheets import every_sheet
@@ -49,6 +49,7 @@ def grade(
         Roster(folder / "students.csv"),
         loose(folder / "handed_in", problems),
     )
+    records = {}
     with closing(Book(folder)) as book:
         for sheet in sheets or [
             sheet
@@ -56,7 +57,7 @@ def grade(
             if (folder / "handed_in" / sheet).exists() or int(sheet[:2]) in dropped
         ]:
             (inbox := folder / "handed_in" / sheet).mkdir(exist_ok=True)
-            editions = Editions(sheet, folder, book.marked_by(sheet))
+            editions = Editions(sheet, folder, book.marked_by)
             if update:
                 editions.update()
             if editions.is_outdated:
@@ -65,16 +66,18 @@ def grade(
             senders = by_sender(entries, problems)
             roster.enrol(list(senders))
             Grader(sheet, editions, book, config).grade(senders, roster.names, jobs)
-            report(sheet, book, inbox)
+            records[sheet] = book.records(sheet)
+            report(sheet, records[sheet], folder, inbox)
+        records |= {s: book.records(s) for s in book.sheets() if s not in records}
 
-        term = {
-            sheet: {
-                roster.names.get(record.facts.get("sender"), record.student): record
-                for record in records.values()
-            }
-            for sheet in book.sheets()
-            if (records := book.records(sheet))
+    term = {
+        sheet: {
+            roster.names.get(record.facts.get("sender"), record.student): record
+            for record in records[sheet].values()
         }
+        for sheet in sorted(records)
+        if records[sheet]
+    }
     if term:
         term_table(folder / "marks" / "term.csv", roster.listed, term)
         print(
@@ -83,12 +86,8 @@ def grade(
     return problems
 
 
-def report(sheet: str, book: Book, inbox: Path) -> None:
-    records = book.records(sheet)
-    pages, table = (
-        book.folder / "feedback" / sheet,
-        book.folder / "marks" / f"{sheet}.csv",
-    )
+def report(sheet: str, records: dict[str, Record], folder: Path, inbox: Path) -> None:
+    pages, table = folder / "feedback" / sheet, folder / "marks" / f"{sheet}.csv"
     if records or table.exists():
         sheet_table(table, list(records.values()))
     if not records:

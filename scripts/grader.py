@@ -7,6 +7,7 @@ import threading
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
+from functools import cached_property, partial
 
 from editions import Edition, Editions, digest
 from marking import run, score
@@ -30,6 +31,7 @@ class Entry:
     student: str
     senders: list[str]
     uploads: list[Upload]
+    editions: Editions
     edition: Edition
     counted: Upload | None = None
     cells: list[Cell] = field(default_factory=list)
@@ -39,6 +41,29 @@ class Entry:
     def files(self) -> list[Upload]:
         """What came beside the notebook. If none can be marked, that is everything."""
         return [u for u in self.uploads if not (self.counted and u.is_notebook)]
+
+    @cached_property
+    def digest(self) -> str:
+        cells = [(c.source, c.is_code, c.label, c.pictures) for c in self.cells]
+        files = sorted({(upload.name, _checksum(upload)) for upload in self.files})
+        return digest(self.editions.current.digest, cells, files)
+
+    def restored(self, edition: Edition) -> Restored:
+        files = {upload.name: upload.data for upload in self.files if upload.data}
+        work = restore(self.cells, edition.master, files, self.editions.checks)
+        papers = [u for u in self.files if u.is_paper or u.problem or not self.counted]
+        facts = NotebookNode(papers=sorted(set(map(_checksum, papers))))
+        work.notebook.metadata["marking"] = facts
+        for cell in edition.master.cells if papers else []:
+            if role_of(cell) == "written":
+                question = question_in(label_of(cell))
+                work.doubts[question] = "the answer may be in another file"
+                work.attempted.add(question)
+        return work
+
+    @cached_property
+    def answers(self) -> dict[str, list[str]]:
+        return answers(self.restored(self.edition).notebook)
 
 
 class Grader:
@@ -56,24 +81,10 @@ class Grader:
         self._lock = threading.Lock()
         book.assignment(sheet, editions.current)
 
-    def restored(self, entry: Entry, edition: Edition) -> Restored:
-        files = {upload.name: upload.data for upload in entry.files if upload.data}
-        work = restore(entry.cells, edition.master, files, self.editions.checks)
-        papers = [
-            u for u in entry.files if u.is_paper or u.problem or not entry.counted
-        ]
-        facts = NotebookNode(papers=sorted(set(map(_checksum, papers))))
-        work.notebook.metadata["marking"] = facts
-        for cell in edition.master.cells if papers else []:
-            if role_of(cell) == "written":
-                question = question_in(label_of(cell))
-                work.doubts[question] = "the answer may be in another file"
-                work.attempted.add(question)
-        return work
-
     def choose(self, student: str, senders: list[str], uploads: list[Upload]) -> Entry:
         """The latest copy of this sheet that holds any work is the one that counts."""
-        whole = Entry(student, senders, uploads, self.editions.current)
+        as_entry = partial(Entry, student, senders, uploads, self.editions)
+        whole = as_entry(self.editions.current)
         usable, reasons = [], {}
         for upload in uploads:
             if upload.problem:
@@ -83,7 +94,7 @@ class Grader:
             elif (cells := read(upload.data)) is None:
                 reasons[upload] = "it is damaged, or is not a notebook"
             elif edition := self.editions.of(cells):
-                usable.append(Entry(student, senders, uploads, edition, upload, cells))
+                usable.append(as_entry(edition, upload, cells))
             else:
                 reasons[upload] = "it is not this sheet"
         numbered = all(entry.counted.number for entry in usable)
@@ -128,7 +139,7 @@ class Grader:
         comparable = own is not current and own.points == current.points
         results = []
         for edition in [current, own] if comparable else [own]:
-            work, scores, stages = self.restored(entry, edition), {}, {}
+            work, scores, stages = entry.restored(edition), {}, {}
             if entry.counted:
                 stages = run(
                     work.notebook,
@@ -147,11 +158,6 @@ class Grader:
                 break
         return max(results[::-1], key=lambda r: sum(m.auto or 0 for m in r[2].values()))
 
-    def digest(self, entry: Entry) -> str:
-        cells = [(c.source, c.is_code, c.label, c.pictures) for c in entry.cells]
-        files = sorted({(upload.name, _checksum(upload)) for upload in entry.files})
-        return digest(self.editions.current.digest, cells, files)
-
     def stands(self, record: Record, entry: Entry) -> bool:
         """Whether a record is already the result of this submission."""
         if not record.notebook:
@@ -159,15 +165,11 @@ class Grader:
         if "digest" not in record.facts:  # Made by 0.1.0.
             note = record.notebook.metadata.get("note", "")
             record.facts.notes = [note] if note else []
-            return not note and self.same_answers(record, entry)
+            return not note and answers(record.notebook) == entry.answers
         timed_out = any("a cell " in note for note in record.facts.notes)
-        return record.facts.digest == self.digest(entry) and (
+        return record.facts.digest == entry.digest and (
             not timed_out or record.facts.timeout == self.timeout
         )
-
-    def same_answers(self, record: Record, entry: Entry) -> bool:
-        now = self.restored(entry, entry.edition).notebook
-        return answers(record.notebook) == answers(now)
 
     def former_names(self, entry: Entry, unclaimed: dict[str, Record]) -> list[str]:
         """The students with no upload whose records are of this entry's work."""
@@ -176,13 +178,11 @@ class Grader:
             if record.facts.get("sender") in entry.senders:
                 return True
             if "digest" in record.facts:
-                return record.facts.digest == self.digest(entry) or self.same_answers(
-                    record, entry
-                )
-            # 0.1.0 named a student after the file, or after the folder that held it.
-            first = entry.counted and entry.counted.origin[0]
-            named = first and record.student in (first, first.rpartition(".")[0])
-            return named or self.same_answers(record, entry)
+                known = record.facts.digest == entry.digest
+            else:  # 0.1.0 named a student after the file, or the folder that held it.
+                first = entry.counted and entry.counted.origin[0]
+                known = first and record.student in (first, first.rpartition(".")[0])
+            return known or answers(record.notebook) == entry.answers
 
         return [
             name
@@ -193,7 +193,7 @@ class Grader:
     def file(self, entry: Entry, record: Record, replaced: list[Record]) -> None:
         """Store a record, with its files, and remove those that it replaces."""
         record.facts.update(
-            digest=self.digest(entry),
+            digest=entry.digest,
             timeout=self.timeout,
             sender=entry.senders[0],
             file=str(entry.counted or ""),
@@ -222,8 +222,8 @@ class Grader:
         labels = defaultdict(list)
         for label in senders:
             labels[names[label]].append(label)
-        records = self.book.records(self.sheet)
-        unclaimed = {name: r for name, r in records.items() if name not in labels}
+        absent = self.book.students(self.sheet) - labels.keys()
+        unclaimed = self.book.records(self.sheet, absent)
         to_run = []
         for student, own in labels.items():
             entry = self.choose(
@@ -232,7 +232,7 @@ class Grader:
             former = self.former_names(entry, unclaimed)
             for name in former:
                 del unclaimed[name]
-            former = [student] * (student in records) + former
+            former = [student, *former]
             earlier = list(self.book.records(self.sheet, former).values())
             if len(earlier) == 1 and self.stands(earlier[0], entry):
                 record = copy.copy(earlier[0])

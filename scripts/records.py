@@ -6,6 +6,7 @@ import shutil
 import sysconfig
 import warnings
 from collections import defaultdict
+from collections.abc import Container
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -187,8 +188,11 @@ class Book:
             for submission in notebook.submissions
         ]
 
+    def students(self, sheet: str) -> set[str]:
+        return {work.student.id for work in self._submissions(sheet)}
+
     def records(
-        self, sheet: str, students: list[str] | None = None
+        self, sheet: str, students: Container[str] | None = None
     ) -> dict[str, Record]:
         found = {}
         for work in self._submissions(sheet):

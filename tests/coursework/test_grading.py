@@ -191,7 +191,7 @@ def test_a_class_made_with_the_first_release_opens_whole(tmp_path, monkeypatch):
     assert "Only the h is missing." in course.page("leebo (Canvas 202)")
 
     # Its copy of the sheet is the one that it was marked by.
-    copied = editions.Editions(SHEET, tmp_path, None)
+    copied = editions.Editions(SHEET, tmp_path)
     assert copied.is_outdated and copied.current.has_solutions
 
 

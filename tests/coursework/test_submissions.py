@@ -22,7 +22,7 @@ PHOTO = {"image/png": base64.b64encode(b"photo").decode()}
 @pytest.fixture(scope="module")
 def editions(tmp_path_factory):
     folder = tmp_path_factory.mktemp("class")
-    return functools.cache(lambda sheet: Editions(sheet, folder, None))
+    return functools.cache(lambda sheet: Editions(sheet, folder))
 
 
 def restored(editions, data, files=None):
@@ -32,11 +32,12 @@ def restored(editions, data, files=None):
 
 def assert_nothing_is_lost(editions, clean, data):
     """Code runs, in order and before its check, and prose is in its own answer."""
-    work = restored(editions, data)
+    master = editions.of(submitted := read(data)).master
+    work = restore(submitted, master, {}, editions.checks)
     cells = work.notebook.cells
     code = "\n".join(c.source for c in cells if c.cell_type == "code")
     code, at = "".join(code.replace("logging.info('called')", "").split()), 0
-    for own, real in zip(clean.cells, editions.of(read(data)).master.cells):
+    for own, real in zip(clean.cells, master.cells):
         if role_of(own) in ("answer", "check"):
             wanted = own.source if role_of(own) == "answer" else real.source
             at = code.find("".join(wanted.split()), at)
