@@ -8,6 +8,7 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
+from contents import anchor
 from frames import DPI, is_hint, last_drawn
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
@@ -78,9 +79,9 @@ def figure_markdown(figure: dict[str, Any], caption: str, description: str) -> s
         alt = ". ".join(line.rstrip(".") for line in lines)
         return f"<figure>{picture_html(figure, alt)}</figure>"
     alt = spoken(CAPTION.sub("", caption))
-    anchor = f"figure-{CAPTION.findall(caption)[0]}".replace(".", "-")
+    name = anchor("figure", CAPTION.findall(caption)[0])
     return (
-        f'<figure id="{anchor}">{picture_html(figure, alt)}<figcaption>\n\n'
+        f'<figure id="{name}">{picture_html(figure, alt)}<figcaption>\n\n'
         f"{caption}\n\n</figcaption></figure>"
     )
 

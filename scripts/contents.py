@@ -72,3 +72,8 @@ def binder(chapter: Chapter) -> str | None:
     name = os.environ.get("GITHUB_REPOSITORY")
     address = f"https://mybinder.org/v2/gh/{name}/HEAD?labpath={chapter.page}.ipynb"
     return address if name else None
+
+
+def anchor(kind: str, number: str) -> str:
+    """Where a numbered thing stands on its page, such as theorem-4-1."""
+    return f"{kind.lower()}-{number.replace('.', '-')}"

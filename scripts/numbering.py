@@ -10,7 +10,7 @@ from html import escape
 from typing import Any
 
 import nbformat
-from contents import chapters
+from contents import anchor, chapters
 from docutils import nodes
 
 KINDS = "Theorem|Proposition|Lemma|Corollary|Definition|Figure|Problem"
@@ -18,10 +18,6 @@ NUMBER = r"\d+\.\d+[a-z]?"
 LABEL = re.compile(rf"({KINDS}) ({NUMBER})")
 TAG = re.compile(rf"\\tag\{{({NUMBER})\}}")
 MENTION = re.compile(rf"\b({KINDS}) ({NUMBER})\b|(?<!\w)\(({NUMBER})\)")
-
-
-def anchor(kind: str, number: str) -> str:
-    return f"{kind.lower()}-{number.replace('.', '-')}"
 
 
 @cache
