@@ -24,7 +24,7 @@ dependencies:
   - nbgrader
   - nbval
   - pytest
-  - pytest-xdist
+  - pytest-xdist>=3.8
   - ruff
   - pip
   - pip:

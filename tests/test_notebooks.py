@@ -1,5 +1,6 @@
 """What nbval cannot see: pairs that disagree, cells that never ran, unsafe Markdown."""
 
+import functools
 import os
 import re
 import shutil
@@ -16,6 +17,7 @@ pytestmark = pytest.mark.parametrize(
 )
 
 
+@functools.cache
 def cells_of(script, kind):
     notebook = nbformat.read(script.with_suffix(".ipynb"), as_version=4)
     return [cell for cell in notebook.cells if cell.cell_type == kind]

@@ -1,6 +1,7 @@
 """Each check gives its points to right answers, and to no others.
 
-Cells run in this process, which is far quicker than a kernel for each answer.
+Cells run in this process, which is far quicker than a kernel for each answer. That the
+sheets' own solutions pass is left to nbval, which runs them with their hidden tests.
 """
 
 import ast
@@ -97,11 +98,6 @@ def sheet(request):
     return request.param
 
 
-def test_the_solutions_earn_every_point(sheet):
-    for number, question in questions(sheet).items():
-        assert question.mark(question.graded) == "", f"question {number}"
-
-
 def test_a_blank_sheet_runs_to_the_end_and_earns_nothing(sheet):
     plt.switch_backend("agg")
     namespace = {}
@@ -141,7 +137,7 @@ def replay(question, name):
         heard.append(question.solved[name](*args, **kwargs))
         return heard[-1]
 
-    question.mark(question.visible, **{name: listen})
+    assert question.mark(question.visible, **{name: listen}) == ""
     assert heard, f"The visible check never calls {name}."
     replies = itertools.cycle(heard)
     return question.mark(question.graded, **{name: lambda *a, **k: next(replies)})
