@@ -34,9 +34,10 @@ def at_points(
     return values if values.ndim else float(values)
 
 
-def outer_deciles(x: Array) -> tuple[float, float]:
-    """The ends of the middle 80% of sorted x, which outliers do not move."""
-    return x[len(x) // 10], x[-1 - len(x) // 10]
+def outer_deciles(x: Array, weight: Array | None = None) -> Array:
+    """The ends of the middle 80% of x, which outliers do not move."""
+    shares = [0.1 + 1e-9, 0.9 - 1e-9]
+    return np.quantile(x, shares, weights=weight, method="inverted_cdf")
 
 
 def quantiles(
@@ -55,14 +56,14 @@ def quantiles(
     return at_points(bisect, as_probabilities(p))
 
 
-def bulk(x: Array, detail: float) -> tuple[float, float]:
+def bulk(x: Array, detail: float, weight: Array | None = None) -> tuple[float, float]:
     """The range of x, less far outliers if they would hide features of this width."""
     low, high = x.min(), x.max()
     if high - low > 500 * detail:
-        x = np.sort(x)
-        a, b = outer_deciles(x)
+        a, b = outer_deciles(x, weight)
         fence = max(4 * (b - a), 50 * detail) or np.inf
-        low, high = x[(x >= a - fence) & (x <= b + fence)][[0, -1]]
+        near = x[(x >= a - fence) & (x <= b + fence)]
+        low, high = near.min(), near.max()
     return float(low), float(high)
 
 
@@ -72,12 +73,13 @@ def viewing_points(
     detail: float,
     margin: float,
     bounds: tuple[float, float] = (-np.inf, np.inf),
+    weight: Array | None = None,
 ) -> Array:
     """Points across the bulk of x, evenly spaced unless that would hide the detail.
 
     When groups lie far apart, the points are spent on them and not on the gaps.
     """
-    low, high = bulk(x, detail)
+    low, high = bulk(x, detail, weight)
     ends = np.clip([low - margin, high + margin], *bounds)
     if high - low <= 2000 * detail:
         return np.linspace(ends[0], ends[1], size)

@@ -1,6 +1,7 @@
 """Kernels in d dimensions (chapter 07), built from the six of chapter 03."""
 
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -57,16 +58,15 @@ class Product:
         points = np.reshape(v, (-1, np.shape(v)[-1])).T
         return self.between(np.zeros((self.d, 1)), points).reshape(np.shape(v)[:-1])
 
-    def between(self, t: Array, z: Array) -> Array:
-        """K(zⱼ − tᵢ) for every pair. Each column of t and of z is a point."""
+    def between(self, t: Array, z: Array, h: Array | float = 1.0) -> Array:
+        """K((zⱼ − tᵢ)/hᵢ) for every pair. Each column of t and of z is a point."""
         if self.base == GAUSSIAN:  # One exponential, not d of them.
             k = cdist(t.T, z.T, "sqeuclidean")
-            k *= -0.5
+            k *= -0.5 / h**2
             return np.exp(k, out=k) * (2 * np.pi) ** (-self.d / 2)
-        k = self.base(z[0] - t[0, :, None])
-        for j in range(1, self.d):
-            k *= self.base(z[j] - t[j, :, None])
-        return k
+        return reduce(
+            np.multiply, (self.base((u - s[:, None]) / h) for s, u in zip(t, z))
+        )
 
     def sample(self, n: int, rng: np.random.Generator) -> Array:
         """Draw n points from the kernel, a row each."""
@@ -109,9 +109,9 @@ class Radial(Product):
     def kappa2(self) -> float:
         return self._integral(moment=2) / self._integral() / self.d
 
-    def between(self, t: Array, z: Array) -> Array:
+    def between(self, t: Array, z: Array, h: Array | float = 1.0) -> Array:
         K = self.base
-        return K(K.support * cdist(t.T, z.T)) / (K.height * self._integral())
+        return K(K.support / h * cdist(t.T, z.T)) / (K.height * self._integral())
 
     def sample(self, n: int, rng: np.random.Generator) -> Array:
         a, b = self.base.inner, self.base.outer

@@ -34,7 +34,7 @@ class PairSums:
         """The sum. Give ``area``, the integral of g, if g has corners or jumps."""
         if self.exact:
             window = Window(Rows(self.x, weight=self.p), GAUSSIAN, 2 * h, EXACT)
-            sums = window(lambda v, rows: g(2 * v) @ rows.weight, self.x)
+            sums = window(lambda v, rows: np.vecdot(g(2 * v), rows.weight), self.x)
             return float(self.p @ sums)
         level = round(np.log2(h / self.typical) / 3)
         if level not in self._tables:

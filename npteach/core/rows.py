@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
 from .frozen import Frozen
@@ -94,11 +95,16 @@ class Rows(Frozen):
         vars(rows)["originals"] = self.originals
         return rows
 
-    @property
+    @cached_property
     def spacing(self) -> float:
         """The median gap among an even sample of x: a width that hides no shape."""
         some = np.sort(self.x[:: 1 + len(self) // SMALL])
         return float(np.median(np.diff(some, append=some[-1])))
+
+    @cached_property
+    def fine(self) -> Cells:
+        """Cells that hide no shape: ties alone, unless the rows are many."""
+        return self.pooled(self.spacing * (len(self) > 10 * SMALL))
 
     @property
     def units(self) -> Array:
@@ -134,67 +140,71 @@ class Rows(Frozen):
         return np.bincount(self.originals)[self.originals]
 
     @cached_property
+    def count(self) -> float:
+        """The number of rows, with copies counted once."""
+        return float(np.mean(1 / self.copies) * len(self))
+
+    @cached_property
     def size(self) -> float:
         """The effective number of rows, (Σw)²/Σw², with copies counted once."""
         if self.weight is None and np.isscalar(self.copies):
             return float(len(self))
         return len(self) / self.mean(self.w * self.copies)
 
-    def pooled(self, width: float = 0.0, small: int = SMALL, least: int = 1) -> Cells:
+    def pooled(self, width: Any = 0.0, small: int = SMALL, least: int = 1) -> Cells:
         """Pool the rows in cells of this width, or else only where x is tied.
 
-        The rows of a cell that has fewer than ``least`` are left as they are.
+        A table has a width for each column. The rows of a cell that has fewer than
+        ``least`` are left as they are.
 
         >>> cells = Rows(np.array([2.0, 1.0, 2.0]), np.array([3.0, 7.0, 5.0])).pooled()
         >>> cells.x, cells.weight, cells.total
         (array([1., 2.]), array([1., 2.]), array([7., 8.]))
         """
         if self.x.ndim > 1:
-            values, slot = np.unique(self.x, axis=0, return_inverse=True)
-            return Cells(self, values, slot.ravel(), np.arange(len(values)))
+            keys = np.floor(self.x / width) if np.any(width) else self.x
+            groups = pd.DataFrame(self.x).groupby([*keys.T])
+            x = groups.mean() if np.any(width) else groups.first()
+            return Cells(self, x.to_numpy(), groups.ngroup().to_numpy())
         if not width or has_few_values(self.x, small):
-            values, slot = distinct(self.x)
-            return Cells(self, values, slot, np.arange(len(values)))
+            return Cells(self, *distinct(self.x))
 
         # A table of cells spans the middle of the data, and needs no sorting. Its
         # first and last slots catch the rows beyond it.
-        low, high, most = self.x.min(), self.x.max(), 4 * CHUNK + len(self) // 8
-        if high - low > most * width:
-            low = np.median(self.x) - most * width / 2
-        u = self.x - (low - 1.5 * width)
-        u *= 1 / width
-        slot = u.clip(0, most + 2, out=u).astype(np.intp)
-        count = np.bincount(slot)
-        weight = count if self.weight is None else np.bincount(slot, self.weight)
+        low, most = self.x.min(), 4 * CHUNK + len(self) // 8
+        if (size := (self.x.max() - low) / width) > most:
+            low, size = np.median(self.x[:: 1 + len(self) // SMALL]), most
+            low -= most * width / 2
+        slot, (weight, moment) = np.empty(len(self), int), np.zeros((2, int(size) + 4))
+        for rows in chunks(len(self)):
+            u = self.x[rows] - (low - 1.5 * width)
+            u *= 1 / width
+            slot[rows] = u.clip(0, len(weight) - 1, out=u)
+            w = 1.0 if self.weight is None else self.weight[rows]
+            np.add.at(weight, slot[rows], w)
+            np.add.at(moment, slot[rows], u if self.weight is None else w * u)
+        count = weight if self.weight is None else np.bincount(slot, None, len(weight))
         full = count >= least
-        full[0] = full[most + 2 :] = False
-        means = np.bincount(slot, self.weighted(u))[full] / weight[full]
-        x, slots = low + width * (means - 1.5), np.flatnonzero(full)
+        full[[0, -1]] = False
+        x, slots = (
+            low + width * (moment[full] / weight[full] - 1.5),
+            np.flatnonzero(full),
+        )
         if count[~full].any():
             alone = np.flatnonzero(~full.take(slot))
             values, own = distinct(self.x[alone])
-            slot[alone] = len(count) + own
-            x, slots = np.r_[x, values], np.r_[slots, len(count) : slot.max() + 1]
-        order = np.argsort(x, kind="stable")
-        return Cells(self, x[order], slot, slots[order], width)
-
-    def between(self, edges: Array) -> Cells:
-        """Pool the rows between each of these increasing edges and the next."""
-        # One binary search serves all the rows at once, a chunk at a time.
-        slot = np.zeros(len(self), np.intp)
-        padded = np.r_[-np.inf, edges, np.full(len(edges), np.nan)]
-        for rows in chunks(len(self)):
-            x, passed = self.x[rows], slot[rows]
-            for step in 2 ** np.arange(len(edges).bit_length())[::-1]:
-                passed += step * (padded[step:].take(passed) <= x)
-        weight = np.bincount(slot, self.weight)
-        slots = np.flatnonzero(weight)
-        x = np.bincount(slot, self.weighted(self.x))[slots] / weight[slots]
-        return Cells(self, x, slot, slots)
+            slot[alone] = len(full) + own
+            x, slots = (
+                np.r_[x, values],
+                np.r_[slots, len(full) + np.arange(len(values))],
+            )
+            weight = np.r_[weight, np.bincount(own, self.w[alone])]
+        slots = slots[order := np.argsort(x, kind="stable")]
+        return Cells(self, x[order], slot, slots, weight[slots], width)
 
 
 class Near(NamedTuple):
-    """The cells that a window hands to a formula.
+    """The cells that a window hands to a formula, with a row of them for each point.
 
     Attributes
     ----------
@@ -206,30 +216,38 @@ class Near(NamedTuple):
 
     x: Array
     weight: Array
-    total: Any
-    passed: Any
+    total: Array
+    passed: Array
 
 
 class Cells:
     """Pooled rows: each occupied cell's mean x, in increasing order, and its totals.
 
-    Each row fell in a ``slot``, and ``slots`` says which of those each cell is.
+    Each row fell in a ``slot``, and ``slots`` says which of those each cell is, unless
+    they are in order already.
 
     Attributes
     ----------
     weight, total, passed
-        As in `Near`. Without a response, ``total`` is None.
+        As in `Near`. Without a response, the totals are 0.
     width
         That of the cells, or 0 if they hold only ties.
     """
 
     def __init__(
-        self, rows: Rows, x: Array, slot: Array, slots: Array, width: float = 0
+        self,
+        rows: Rows,
+        x: Array,
+        slot: Array,
+        slots: Array | None = None,
+        weight: Array | None = None,
+        width: float = 0,
     ) -> None:
-        self.rows, self.x, self.width = rows, x, width
-        self._slot, self._slots = slot, slots
-        self.weight = self.sum(rows.weight)
-        self.total: Any = None if rows.y is None else self.sum(rows.weighted(rows.y))
+        self.rows, self.x, self.width, self._slot = rows, x, width, slot
+        self._slots = np.arange(len(x)) if slots is None else slots
+        self.weight = self.sum(rows.weight) if weight is None else weight
+        y = rows.y
+        self.total = 0 * self.weight if y is None else self.sum(rows.weighted(y))
         self.passed = np.r_[0, np.cumsum(self.weight)]
 
     def sum(self, values: Array | None) -> Array:
@@ -260,7 +278,15 @@ class Cells:
 
     def for_rows(self, rows: Rows) -> Cells:
         """The same cells, for these rows with another response."""
-        return Cells(rows, self.x, self._slot, self._slots, self.width)
+        return Cells(rows, self.x, self._slot, self._slots, self.weight, self.width)
+
+    def between(self, edges: Array) -> Cells:
+        """Join the cells between each of these increasing edges and the next."""
+        new = np.diff(np.searchsorted(edges, self.x, "right"), prepend=-1) > 0
+        part = new.cumsum() - 1
+        weight = np.bincount(part, self.weight)
+        x = np.bincount(part, self.weight * self.x) / weight
+        return Cells(self.rows, x, part.take(self.label), weight=weight)
 
     def as_rows(self) -> Rows:
         """The cells as rows, to be pooled again. Their weights keep their scale."""
@@ -277,17 +303,20 @@ class Cells:
         vars(rows)["copies"] = np.tile(self.own, 2) / weight
         return rows
 
-    def run(self, span: slice) -> Near:
-        """A run of the cells, as they are."""
-        total = None if self.total is None else self.total[span]
-        return Near(self.x[span], self.weight[span], total, self.passed[span.start])
+    def runs(self, first: Array, length: int) -> Near:
+        """This many cells as they are, from each first one on."""
+        starts = sliding_window_view(self._table, length, axis=1)
+        return Near(*starts[:, first], self.passed[first])  # type: ignore
+
+    @cached_property
+    def _table(self) -> Array:
+        return np.array([self.x, self.weight, self.total])
 
     @cached_property
     def _running(self) -> Array:
         """Running totals of wx and wY, from the middle out, so outliers come last."""
         middle = len(self.x) // 2
-        total = 0 * self.x if self.total is None else self.total
-        terms = np.array([self.weight * (self.x - self.x[middle]), total])
+        terms = np.array([self.weight * (self.x - self.x[middle]), self.total])
         left = -np.cumsum(terms[:, middle - 1 :: -1], axis=1)[:, ::-1]
         return np.c_[left, [0, 0], np.cumsum(terms[:, middle:], axis=1)]
 

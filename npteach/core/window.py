@@ -13,7 +13,7 @@ from scipy import sparse
 
 from .inputs import ROUNDING, Array
 from .kernels import Kernel
-from .rows import CHUNK, SMALL, Near, Rows
+from .rows import CHUNK, SMALL, Near, Rows, chunks
 
 Formula = Callable[..., Array]
 
@@ -23,8 +23,9 @@ class Accuracy(NamedTuple):
 
     Attributes
     ----------
-    cells
-        The number of cells to the kernel's standard deviation.
+    cells, nodes
+        To the kernel's standard deviation: the number of cells, and the number of
+        stretches across which a formula may be interpolated.
     small
         Up to this many distinct values are left as they are.
     corners
@@ -32,14 +33,15 @@ class Accuracy(NamedTuple):
     """
 
     cells: int
+    nodes: int
     small: int
     corners: bool
 
 
 # Moving a cell's rows to their mean errs by at most 1/(8·40²) of a Gaussian's peak.
-FINE = Accuracy(40, SMALL, corners=True)
-COARSE = Accuracy(8, 300, corners=False)  # For a search, which only compares fits.
-EXACT = Accuracy(40, 2**60, corners=True)
+FINE = Accuracy(40, 40, SMALL, corners=True)
+COARSE = Accuracy(8, 3, 300, corners=False)  # For a search, which only compares fits.
+EXACT = FINE._replace(small=2**60)
 
 
 class Window:
@@ -55,57 +57,65 @@ class Window:
         self, rows: Rows, K: Kernel, h: float, accuracy: Accuracy = FINE
     ) -> None:
         self.K, self.h, self.accuracy = K, h, accuracy
-        smooth = K.smooth or not accuracy.corners
-        self.width, least = smooth * h * K.sd / accuracy.cells, 1
+        sd = h * K.sd * (K.smooth or not accuracy.corners)
+        self.step, width = sd / accuracy.nodes, sd / accuracy.cells
         if accuracy.corners and rows.y is not None and len(rows) > accuracy.small:
             # A regression feels the noise in a thin cell, and the slope in a wide one.
-            self.width, least = min(self.width, 4 * rows.spacing or np.inf), 4
-        self.cells = rows.pooled(self.width, accuracy.small, least)
+            self.step = width = min(width, 4 * rows.spacing or np.inf)
+            self.cells, self.reach = rows.pooled(width, accuracy.small, 4), K.reach
+        else:  # Beside the error of pooling, a Gaussian kernel is nothing past 6h.
+            self.cells = rows.pooled(width, accuracy.small)
+            self.reach = min(K.reach, 6) if self.cells.width else K.reach
 
     def __call__(self, formula: Formula, t: Array) -> Array:
         """The formula's values, with one for each t along their last axis."""
         return self.at(lambda t: self.apply(formula, t, self.h), t)
 
     def at(self, function: Callable[[Array], Array], t: Array) -> Array:
-        """Call a function on the distinct t in order, or on some and interpolate."""
-        nodes, small = np.unique(t), self.accuracy.small
-        if self.width and len(nodes) > max(small, small**2 // len(self.cells.x)):
-            new = np.diff(np.floor((nodes - nodes[len(nodes) // 2]) / self.width)) > 0
-            nodes = nodes[np.r_[True, new] | np.r_[new, True]]  # Each cell's two ends.
-        values = function(nodes)
-        found = [np.interp(t, nodes, row) for row in values.reshape(-1, len(nodes))]
-        return np.reshape(found, (*values.shape[:-1], len(t)))
+        """Call a function of t. Many t are pooled too, and it is interpolated."""
+        if len(t) <= min(small := self.accuracy.small, SMALL):
+            return function(t)
+        cell = (
+            Rows(t).pooled(self.step, max(small, small**2 // len(self.cells.x))).label
+        )
+        low, high = np.full((2, cell.max() + 1), [[np.inf], [-np.inf]])
+        np.minimum.at(low, cell, t)
+        np.maximum.at(high, cell, t)
+        nodes, ends = np.unique(np.r_[low, high], return_inverse=True)
+        left, right = np.split(function(nodes)[..., ends], 2, axis=-1)
+        share = ((t - low[cell]) / (high - low + 1e-300)[cell]).clip(1e-300, 1 - 1e-16)
+        return (1 - share) * left.take(cell, -1) + share * right.take(cell, -1)
 
     def apply(self, formula: Formula, t: Array, h: Array | float) -> Array:
-        """The formula's values at increasing t, with one h for all or one for each."""
+        """The formula's values at each t, with one h for all or one for each."""
         h = forgiving(self.K, t, h)
         (first, last), cells = self._limits(t, h), self.cells
         # Where a window is crowded, it gets cells of its own, which end at its corners.
-        half = int(self.accuracy.cells * self.K.reach / self.K.sd)
+        half = int(self.accuracy.cells * self.reach / self.K.sd)
         large = bool(cells.width) or len(cells.x) > self.accuracy.small
         crowded = (last - first > 4 * half) & large
-        few, many = np.flatnonzero(~crowded), np.flatnonzero(crowded)
-        runs = ((i, cells.run(span)) for i, span in _blocks(few, first, last))
-        sets = np.split(many, range(0, len(many), CHUNK // (2 * half)))[1:]
-        merges = ((i, self._merged(t[i], first[i], last[i], half)) for i in sets)
-        blocks = chain(runs, merges)
-        parts = [formula((r.x - t[i, None]) / h[i, None], r) for i, r in blocks]
-        return np.concatenate(parts, axis=-1)[..., np.argsort(np.r_[few, many])]
+        many, points, parts = np.flatnonzero(crowded), [], []
+        sets = (many[some] for some in chunks(len(many), CHUNK // (2 * half)))
+        merged = ((i, self._merged(t[i], first[i], last[i], half)) for i in sets)
+        runs = self._blocks(np.flatnonzero(~crowded), first, last)
+        for i, near in chain((run[:2] for run in runs), merged):
+            points.append(i)
+            parts.append(formula((near.x - t[i, None]) / h[i, None], near))
+        return np.concatenate(parts, axis=-1)[..., np.argsort(np.concatenate(points))]
 
     def matrix(self, formula: Formula, t: Array, h: Array | float) -> sparse.csr_array:
         """A value for each t and each cell. Here the formula also takes t's indexes."""
         h, parts = forgiving(self.K, t, h), []
-        for i, span in _blocks(np.arange(len(t)), *self._limits(t, h)):
-            near = self.cells.run(span)
+        for i, near, first in self._blocks(np.arange(len(t)), *self._limits(t, h)):
             values = formula((near.x - t[i, None]) / h[i, None], near, i)
-            block = sparse.csr_array(values)
-            stored = block.data, block.indices + span.start, block.indptr
-            parts.append(sparse.csr_array(stored, (len(i), len(self.cells.x))))
-        return sparse.vstack(parts, "csr")
+            row, column = np.nonzero(values)
+            parts.append((values[row, column], i[row], first[row] + column))
+        values, *places = map(np.concatenate, zip(*parts))
+        return sparse.csr_array((values, places), (len(t), len(self.cells.x)))
 
     def _limits(self, t: Array, h: Array) -> tuple[Array, Array]:
         """The window of each t is x[first:last], with one cell to spare at each end."""
-        x, radius = self.cells.x, self.K.reach * h
+        x, radius = self.cells.x, self.reach * h
         if self.K.support == np.inf:  # Terms are negligible only beside the largest.
             i = np.searchsorted(x, t)
             nearest = np.abs(x.take([i - 1, i], mode="clip") - t).min(axis=0)
@@ -113,6 +123,18 @@ class Window:
         first = np.searchsorted(x, t - radius, side="left") - 1
         last = np.searchsorted(x, t + radius, side="right") + 1
         return np.maximum(first, 0), np.minimum(last, len(x))
+
+    def _blocks(
+        self, points: Array, first: Array, last: Array
+    ) -> Iterator[tuple[Array, Near, Array]]:
+        """Sets of points that fit in the cache, their cells, and where those start."""
+        sizes = last - first
+        points = points[np.argsort(-sizes[points], kind="stable")]
+        while len(points):  # Each set's windows are made as long as its longest.
+            length = sizes[points[0]]
+            some, points = np.split(points, [1 + CHUNK // length])
+            start = np.minimum(first[some], len(self.cells.x) - length)
+            yield some, self.cells.runs(start, length), start
 
     def _merged(self, t: Array, first: Array, last: Array, half: int) -> Near:
         """Each window as ``half`` even cells on each side of its t.
@@ -125,17 +147,6 @@ class Window:
         inner = np.searchsorted(self.cells.x, np.hstack([*edges]))
         cuts = np.c_[first, first + 1, inner, last - 2, last - 1, last]
         return self.cells.merged(cuts)
-
-
-def _blocks(points: Array, first: Array, last: Array) -> Iterator[tuple[Array, slice]]:
-    """Runs of these points whose windows, taken together, fit in the cache."""
-    while len(points):
-        some = points[: 1 + CHUNK // (last[points[0]] - first[points[0]])]
-        starts = np.minimum.accumulate(first[some])
-        ends = np.maximum.accumulate(last[some])
-        size = int(np.searchsorted((ends - starts) * np.arange(len(some)), CHUNK))
-        yield points[:size], slice(starts[size - 1], ends[size - 1])
-        points = points[size:]
 
 
 def forgiving(K: Kernel, t: Array, h: Array | float) -> Array:

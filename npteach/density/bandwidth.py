@@ -92,13 +92,13 @@ def choose(
 ) -> Choice:
     """Apply a rule, to fine cells if there are many rows and those hide nothing."""
     one_of(method, "bandwidth, if not a number,", METHODS)
-    choice = None
-    if len(rows) > 4 * SMALL and not exact:
-        cells = Sample.of(rows, rows.spacing / (1 if K.smooth else 16))
-        if not cells.width or cells.p.max() < 0.003:  # A full cell may hide a shape.
-            choice = apply_rule(method, cells, K, exact, bounds)
-    if not choice or choice.h < 16 * choice.sample.width:
-        choice = apply_rule(method, Sample.of(rows), K, exact, bounds)
+    many = len(rows) > 4 * SMALL and not exact
+    for share in [1, 1 / 16, 0][not K.smooth :] if many else [0]:
+        sample = Sample.of(rows, share and share * rows.spacing)
+        if not sample.width or sample.p.max() < 0.003:  # A full cell may hide a shape.
+            choice = apply_rule(method, sample, K, exact, bounds)
+            if choice.h >= 16 * sample.width:
+                break
     if method == "lscv" and choice.search and not choice.search.interior:
         warnings.warn(
             "The cross-validation criterion has no interior minimum, as happens with "
@@ -224,8 +224,7 @@ def likelihood_cv(sample: Sample, K: Kernel, exact: bool) -> Search:
         return logsumexp(K.log(v), 1, rows.weight * (np.abs(v) > 1e-6))
 
     def criterion(h: float) -> float:
-        accuracy = EXACT if exact else FINE._replace(small=600)
-        window = Window(Rows(x, weight=p), K, h, accuracy)
+        window = Window(Rows(x, weight=p), K, h, EXACT if exact else FINE)
         others = window(lambda v, rows: np.vecdot(K(v), rows.weight), x) - own * K(0.0)
         logs = np.log(others.clip(1e-300))
         if (alone := others < 1e-3 * own).any():  # There the difference is all error.

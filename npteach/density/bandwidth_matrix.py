@@ -1,7 +1,6 @@
 """Choosing the bandwidth matrix H of a multivariate density estimate (chapter 07)."""
 
 import warnings
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,7 @@ from ..core.inputs import (
     require_spread,
 )
 from ..core.joint_kernels import Product, Radial
-from ..core.joint_sums import JointSum
+from ..core.joint_window import JointWindow
 from ..core.kernels import GAUSSIAN
 from ..core.rows import Rows
 from ..core.search import Search, minimise, minimise_jointly
@@ -56,23 +55,16 @@ def square_root(covariance: Array) -> Array:
 
 
 def choose_matrix(
-    columns: Sequence[Array],
-    names: list[str],
-    w: Array | None,
-    method: str,
-    K: Product,
-    full: bool,
-    exact: bool,
+    rows: Rows, names: list[str], method: str, K: Product, full: bool, exact: bool
 ) -> tuple[Array, Search | None]:
     """H by a named rule, and the search if there was one."""
     one_of(method, "bandwidth, if not numbers,", METHODS)
-    X, d = np.array(columns), len(names)
-    weight = None if w is None else w * len(w)
+    X, d, weight = rows.x.T, len(names), rows.weight
     for x, name in zip(X, names):
         require_spread(x, repr(name), "Drop that column, or give the bandwidth.")
     samples = [Sample.of(Rows(x, weight=weight)) for x in X]
     floor, n = np.array([sample.step / 2 for sample in samples]), samples[0].n
-    S = np.atleast_2d(np.cov(X, aweights=w))
+    S = np.atleast_2d(np.cov(X, aweights=weight))
     sd, axes = np.sqrt(S.diagonal()), np.eye(d)
     if full:
         _refuse_collinear(S, names)
@@ -84,7 +76,7 @@ def choose_matrix(
     factor = (4 / ((d + 2) * n)) ** (1 / (d + 4))
     H, search = factor * square_root(S if full else np.diag(S.diagonal())), None
     if method == "lscv":
-        found, search = least_squares_cv(X, w, H, floor, full, exact)
+        found, search = least_squares_cv(X, rows.w / len(rows), H, floor, full, exact)
         if found is None:
             warnings.warn(
                 "The cross-validation criterion has no interior minimum, as happens "
@@ -132,14 +124,14 @@ def _above(floor: Array, H: Array) -> Array:
 
 
 def least_squares_cv(
-    X: Array, w: Array | None, start: Array, floor: Array, full: bool, exact: bool
+    X: Array, p: Array, start: Array, floor: Array, full: bool, exact: bool
 ) -> tuple[Array | None, Search]:
     """Minimise ∫f̂² − (2/n) Σ f̂₋ᵢ(Xᵢ), over the size of H and then over its shape.
 
-    X has a row for each variable. H is None if the criterion has no dip.
+    X has a row for each variable, and the weights p sum to 1. H is None if the
+    criterion has no dip.
     """
-    d, n = X.shape
-    p, shrink = np.full(n, 1 / n) if w is None else w, 1.0
+    (d, n), shrink = X.shape, 1.0
     if n > (most := 20_000 if d <= 2 else 2_000) and not exact:
         # Sorting first makes the subsample the same whatever the order of the rows.
         rows = np.random.default_rng(0).choice(np.lexsort([p, *X]), most, replace=False)
@@ -147,11 +139,13 @@ def least_squares_cv(
         shrink = (before / (p @ p)) ** (1 / (d + 4))
     K, own = Product(GAUSSIAN, d), p @ p  # own is the share of pairs with i = j.
 
+    def pairs(H: Array) -> Array:
+        return p @ JointWindow(X.T, K, H, exact).sum(p, X.T)
+
     def criterion(H: Array) -> float:
         H = _above(floor, H)
-        squared = p @ JointSum(list(X), K, 2**0.5 * H, p, exact)(X.T) / 2 ** (d / 2)
-        others = p @ JointSum(list(X), K, H, p, exact)(X.T) - own * K(np.zeros(d))
-        return (squared - 2 * others / (1 - own)) / np.linalg.det(H)
+        others = (pairs(H) - own * K(np.zeros(d))) / (1 - own)
+        return (pairs(2**0.5 * H) / 2 ** (d / 2) - 2 * others) / np.linalg.det(H)
 
     def scan(H: Array, low: float, high: float, per_decade: int) -> Search:
         return minimise(

@@ -213,9 +213,11 @@ class KernelDensity(Curve):
         return (t >= self.bounds[0]) & (t <= self.bounds[1])
 
     def _points(self, size: int) -> Array:
-        K, h = self.kernel, self.bandwidth
+        K, h, cells = self.kernel, self.bandwidth, self._window.cells
         margin = h * min(4 * K.sd, 1.05 * K.support)
-        return viewing_points(self.x, size, h * K.sd, margin, self.bounds)
+        return viewing_points(
+            cells.x, size, h * K.sd, margin, self.bounds, cells.weight
+        )
 
     def _outline(self) -> tuple[Array, Array]:
         if self.kernel.name != "rectangular" or len(self.x) > 64:

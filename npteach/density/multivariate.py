@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -13,8 +12,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import softmax
 
-from ..core.estimate import MAX_MESH, at_points, viewing_points
-from ..core.frozen import Frozen
+from ..core.estimate import MAX_MESH, Curve, at_points, viewing_points
 from ..core.inputs import (
     Array,
     Seed,
@@ -22,16 +20,16 @@ from ..core.inputs import (
     as_columns,
     as_numbers,
     as_points,
-    as_weights,
     number,
     one_of,
     whole,
 )
 from ..core.joint_kernels import Product, Radial
-from ..core.joint_sums import JointSum, is_tilted
+from ..core.joint_window import JointWindow
 from ..core.kernels import GAUSSIAN, Compact, Kernel, as_kernel
 from ..core.plotting import Axes, labelled_axes, note
-from ..core.search import Search
+from ..core.rows import SMALL, observations
+from ..core.window import forgiving
 from .bandwidth_matrix import as_matrix, choose_matrix, square_root
 from .kernel import KernelDensity, kde
 
@@ -73,8 +71,9 @@ def multivariate_kde(
     weights
         Sampling weights, which the rules use too.
     exact
-        Never bin or subsample. Otherwise a large Gaussian problem in up to three
-        dimensions may be binned, to within 1e-4 of the peak.
+        Never bin or subsample, and take as long as that needs. Otherwise a large
+        Gaussian problem in up to three dimensions may be binned, to within 1e-4 of the
+        peak, and a call that needs over 10⁹ terms is refused.
 
     Returns
     -------
@@ -97,21 +96,20 @@ def multivariate_kde(
     columns, names = as_columns(X, "X")
     base, d = as_kernel(kernel), len(names)
     K = Radial(base, d) if radial and isinstance(base, Compact) else Product(base, d)
-    w, search = None, None
-    if weights is not None:
-        w = as_weights(weights, X)
-        columns, w = [x[w > 0] for x in columns], w[w > 0]
+    rows, search = observations(X, None, weights, checked=np.array(columns).T), None
     if isinstance(bandwidth, str):
-        H, search = choose_matrix(columns, names, w, bandwidth, K, full, exact)
+        H, search = choose_matrix(rows, names, bandwidth, K, full, exact)
     else:
         H = as_matrix(bandwidth, names)
         if full and np.ndim(bandwidth) < 2:
             raise ValueError("full=True needs a rule or a matrix as the bandwidth.")
-    return MultivariateDensity(tuple(columns), tuple(names), H, K, w, exact, search)
+    return MultivariateDensity(
+        rows=rows, names=(*names,), search=search, bandwidth=H, kernel=K, exact=exact
+    )
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class MultivariateDensity(Frozen):
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class MultivariateDensity(Curve):
     """The estimate that `multivariate_kde` returns.
 
     Call it on one point, on an array whose last axis holds the d values, or on a
@@ -119,8 +117,8 @@ class MultivariateDensity(Frozen):
 
     Attributes
     ----------
-    columns, names
-        Read-only copies of the variables, and what they are called.
+    names
+        What the columns of ``x`` are called.
     bandwidth
         The d × d matrix H. A Gaussian kernel's covariance is HH′.
     kernel
@@ -129,18 +127,19 @@ class MultivariateDensity(Frozen):
         After ``"lscv"``, the criterion along multiples of H; otherwise None.
     """
 
-    columns: tuple[Array, ...]
-    names: tuple[str, ...]
     bandwidth: Array
     kernel: Product
-    weights: Array | None = None
     exact: bool = False
-    search: Search | None = None
 
     @property
-    def x(self) -> Array:
-        """The observations, a row each."""
-        return np.column_stack(self.columns)
+    def weights(self) -> Array | None:
+        """The sampling weight of each row of ``x``, summing to 1, or None."""
+        return None if self.rows.weight is None else self.rows.weight / len(self.x)
+
+    @property
+    def columns(self) -> tuple[Array, ...]:
+        """Read-only copies of the variables."""
+        return (*self.x.T,)
 
     @property
     def covariance(self) -> Array:
@@ -148,42 +147,38 @@ class MultivariateDensity(Frozen):
         return self.kernel.kappa2 * self.bandwidth @ self.bandwidth.T
 
     @cached_property
-    def _sum(self) -> JointSum:
-        H = self.bandwidth
-        return JointSum(self.columns, self.kernel, H, self.weights, self.exact)
+    def _window(self) -> JointWindow:
+        return JointWindow(self.x, self.kernel, self.bandwidth, self.exact)
 
     @property
     def _log_divisor(self) -> float:
-        """log(n·det H). Weights already sum to 1."""
-        n = len(self.columns[0]) if self.weights is None else 1
-        return math.log(n) + float(np.linalg.slogdet(self.bandwidth)[1])
+        """log(n·det H)."""
+        return np.log(len(self.x)) + np.linalg.slogdet(self.bandwidth)[1]
 
-    def __call__(self, t: ArrayLike) -> Values:
-        return at_points(self._sum, t, self.names) * math.exp(-self._log_divisor)
+    def _evaluate(self, t: Array) -> Array:
+        return self._window.sum(self.rows.w, t) * np.exp(-self._log_divisor)
 
     def logpdf(self, t: ArrayLike) -> Values:
         """log f̂(t). With the Gaussian kernel it is finite however far out t is."""
-        return at_points(self._sum.log, t, self.names) - self._log_divisor
+        log_sum = partial(self._window.log_sum, self.rows.w)
+        return at_points(lambda t: log_sum(t) - self._log_divisor, t, self.names)
 
     def sample(self, n: int, rng: Seed = None) -> Array:
         """Draw n rows: pick an observation, and add H times a draw from K."""
         rng, n = np.random.default_rng(rng), whole(n, "n", 0)
-        rows = rng.choice(len(self.columns[0]), n, p=self.weights)
-        return self._around(rows, rng)
+        return self._around(rng.choice(len(self.x), n, p=self.weights), rng)
 
     def _around(self, rows: Array, rng: np.random.Generator) -> Array:
         """A draw from the bump on each of these rows."""
-        noise = self.kernel.sample(len(rows), rng) @ self.bandwidth.T
-        return np.column_stack([x[rows] for x in self.columns]) + noise
+        return self.x[rows] + self.kernel.sample(len(rows), rng) @ self.bandwidth.T
 
     def refit(
         self, X: ArrayLike, weights: ArrayLike | None = None
     ) -> MultivariateDensity:
         """The estimate with the same H and kernel, on other data."""
-        rows = np.atleast_2d(as_points(X, list(self.names), "X"))
-        w = None if weights is None else as_weights(weights, X)
-        fit = multivariate_kde(rows, self.bandwidth, weights=w, exact=self.exact)
-        return replace(fit, names=self.names, kernel=self.kernel)
+        table = np.atleast_2d(as_points(X, list(self.names), "X"))
+        rows = observations(X, None, weights, checked=table)
+        return replace(self, rows=rows, search=None)
 
     def marginal(self, *names: str) -> KernelDensity | MultivariateDensity:
         """The density of the named columns, with the others integrated out.
@@ -211,13 +206,12 @@ class MultivariateDensity(Frozen):
         gap = [number(value, name) for name, value in values.items()] - X[:, b]
         inverse = np.linalg.inv(square_root(C[np.ix_(b, b)]))
         v = gap @ inverse.T
-        w = np.ones(len(X)) if self.weights is None else self.weights
+        w = self.rows.w
         if self.kernel.base == GAUSSIAN:
             w = softmax(np.log(w) - np.sum(v**2, axis=1) / 2)
-        else:  # By symmetry, the bump on the given point, read at each observation.
-            point = [np.array([value], dtype=float) for value in values.values()]
-            K, H = Product(self.kernel.base, len(b)), self.bandwidth[np.ix_(b, b)]
-            w = w * JointSum(point, K, H)(X[:, b])
+        else:
+            K = self.kernel.base
+            w = w * K(v / forgiving(K, X[:, b] @ inverse.T, 1)).prod(axis=1)
         if not w.any():
             raise ValueError(f"No data lie within the kernel's reach of {values}.")
         # A slice through a tilted bump is shifted and narrowed, as in a regression.
@@ -225,9 +219,14 @@ class MultivariateDensity(Frozen):
         narrowed = C[np.ix_(a, a)] - slope @ slope.T
         return self._part(a, X[:, a] + v @ slope.T, narrowed, w)
 
+    @property
+    def _separable(self) -> bool:
+        """Whether the kernel is a product of one for each column."""
+        return not (_is_tilted(self.bandwidth) or isinstance(self.kernel, Radial))
+
     def _positions(self, names: tuple[str, ...]) -> list[int]:
         """Where the columns of a marginal or conditional density are."""
-        if self.kernel.base != GAUSSIAN and not self._sum.separable:
+        if self.kernel.base != GAUSSIAN and not self._separable:
             raise ValueError(
                 "Marginal and conditional densities need the Gaussian kernel, or a "
                 "product kernel with a diagonal bandwidth. Refit with one of those."
@@ -246,7 +245,7 @@ class MultivariateDensity(Frozen):
             return kde(frame, H[0, 0], K, weights=w, exact=self.exact)
         return multivariate_kde(frame, H, K, weights=w, exact=self.exact)
 
-    def grid(self, size: int = 128) -> tuple[list[Array], Array]:
+    def grid(self, size: int = 128) -> tuple[list[Array], Array]:  # type: ignore[override]
         """Return ``size`` points along each axis, and the values where they cross.
 
         ``values[i, j]`` is f̂ at ``(axes[0][i], axes[1][j])``. The axes cover the bulk
@@ -262,20 +261,34 @@ class MultivariateDensity(Frozen):
             viewing_points(x, size, sd * size / 500, 4 * sd)
             for x, sd in zip(self.columns, np.sqrt(np.diag(self.covariance)))
         ]
-        return axes, self._sum.on_grid(axes) * math.exp(-self._log_divisor)
+        K, window = self.kernel.base, self._window
+        if (
+            d == 2
+            and self._separable
+            and len(self.x) <= SMALL
+            and K.name != "rectangular"
+        ):
+            # Σ w K(u)K(v) at every crossing is the product of two matrices.
+            t = window.standardise(np.transpose(axes))
+            u, v = K(window.z[:, None] - t[..., None])
+            return axes, self.rows.w * u @ v.T * np.exp(-self._log_divisor)
+        return axes, np.asarray(self(np.stack(np.meshgrid(*axes, indexing="ij"), -1)))
 
     def levels(self, probabilities: ArrayLike) -> Values:
         """The heights c at which the region {t : f̂(t) ≥ c} holds these probabilities.
 
         If T has the density f̂, then c is the 1 − p quantile of f̂(T). A fixed set of
-        40,000 draws gives each region its probability to within about 0.005.
+        40,000 draws gives each region its probability to within about 0.005. Past
+        25,000 rows, all but the Gaussian kernel in the plane make do with 4,000.
         """
         p = as_numbers(probabilities, "probabilities")
         if not p.size or p.min() <= 0 or p.max() >= 1:
             raise ValueError(f"probabilities must lie between 0 and 1; got {p}.")
         order = np.lexsort(self.columns)  # So that the order of the rows is no matter.
-        passed = np.cumsum(self._sum.w[order])
-        rows = np.searchsorted(passed, passed[-1] * np.linspace(0, 1, 80_001)[1::2])
+        passed = np.cumsum(self.rows.w[order])
+        quick = len(order) <= 25_000 or self.kernel == Product(GAUSSIAN, 2)
+        shares = np.linspace(0, 1, 80_001 if quick else 8_001)[1::2]
+        rows = np.searchsorted(passed, passed[-1] * shares)
         draws = self._around(order[rows], np.random.default_rng(0))
         heights = np.quantile(self(draws), 1 - p)
         return heights if p.ndim else float(heights)
@@ -308,7 +321,12 @@ class MultivariateDensity(Frozen):
         return ax
 
     def __repr__(self) -> str:
-        H, n = self.bandwidth, len(self.columns[0])
-        shown = H if is_tilted(H) else np.diag(H)
+        H, n = self.bandwidth, len(self.x)
+        shown = H if _is_tilted(H) else np.diag(H)
         subject = f"of {', '.join(self.names)}"
         return self._line(subject, n=n, bandwidth=shown, kernel=self.kernel)
+
+
+def _is_tilted(H: Array) -> bool:
+    """Whether the matrix H has entries off its diagonal."""
+    return not np.array_equal(H, np.diag(np.diag(H)))

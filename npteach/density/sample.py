@@ -70,8 +70,10 @@ class Sample:
     @property
     def excess_ties(self) -> float:
         """The share of pairs that are tied, less the share that are one step apart."""
+        if self.width:  # The rows of a cell are not tied.
+            return 0.0
         gaps, p = np.diff(self.x), self.p
-        adjacent = gaps <= max(1.5 * np.quantile(gaps, 0.1), 2 * self.width)
+        adjacent = gaps <= 1.5 * np.quantile(gaps, 0.1)
         return max(0, p @ p - 1 / self.n - (p[1:] * p[:-1]) @ adjacent)
 
     @cached_property

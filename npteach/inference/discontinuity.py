@@ -217,7 +217,7 @@ class Discontinuity(Frozen):
         x, c, style = self._rows.x, self.cutoff, {"color": "C0"} | style
         low, high = bulk(x, detail=self.bandwidth)
         edges = np.r_[np.linspace(low, 0, 21)[1:], np.linspace(0, high, 21)[1:-1]]
-        bins = self._rows.take((x >= low) & (x <= high)).between(edges)
+        bins = self._rows.take((x >= low) & (x <= high)).pooled().between(edges)
         ax.plot(c + bins.x, bins.total / bins.weight, "o", color="0.55", markersize=4)
         reach = self.bandwidth * min(self.kernel.support, 2)
         for end, (level, slope) in zip(

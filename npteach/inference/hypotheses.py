@@ -208,7 +208,7 @@ def _orthonormal_powers(x: Array, degree: int) -> Array:
 
 def _zheng(x: Array, h: float) -> Callable[[Array], Array]:
     """T(h) for sorted x, as a function of residuals that have a row for each sample."""
-    window = Window(Rows(x), GAUSSIAN, h, Accuracy(16, 1, corners=False))
+    window = Window(Rows(x), GAUSSIAN, h, Accuracy(16, 16, 1, corners=False))
     K = window.matrix(lambda v, *_: np.exp(-(v**2) / 2), window.cells.x, h)
     K = K.toarray() if K.nnz > np.prod(K.shape) / 8 else K
     starts, K2 = np.flatnonzero(np.diff(window.cells.label, prepend=-1)), K**2

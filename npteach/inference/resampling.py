@@ -15,8 +15,6 @@ from ..core.estimate import Curve
 from ..core.frozen import Frozen
 from ..core.inputs import Array, Seed, Values, as_level, as_vector, one_of, whole
 from ..core.plotting import Axes, labelled_axes
-from ..core.rows import Rows
-from ..density.multivariate import MultivariateDensity
 from ..models.model import Model
 from ..theory.simulation import monte_carlo
 from .bands import default_points
@@ -67,7 +65,7 @@ def bootstrap(
     >>> draws.standard_error.round()
     array([2., 9.])
     """
-    if not isinstance(estimate, Curve | MultivariateDensity | Model):
+    if not isinstance(estimate, Curve | Model):
         raise TypeError(
             "estimate must be a fitted curve or model, such as npt.kde(x), not a "
             f"{type(estimate).__name__}."
@@ -80,7 +78,7 @@ def bootstrap(
     elif points is not None or not callable(statistic):
         raise TypeError("Give either statistic, a function of a fit, or points=.")
     observed = np.array(statistic(estimate), dtype=float)
-    rows = _rows_of(estimate)
+    rows = estimate.design.rows if isinstance(estimate, Model) else estimate.rows
     units = rows.units
     members, sizes = np.argsort(units, kind="stable"), np.bincount(units)
     if wild:
@@ -154,12 +152,6 @@ def _signal_and_noise(fit: Any) -> tuple[Array, Array]:
     return fit.fitted, fit.residuals / np.sqrt(np.maximum(kept, 1e-10))
 
 
-def _rows_of(estimate: Any) -> Rows:
-    if isinstance(estimate, MultivariateDensity):
-        return Rows(estimate.x, weight=estimate.weights)
-    return estimate.design.rows if isinstance(estimate, Model) else estimate.rows
-
-
 def _refit(estimate: Any, chosen: Array, cluster: Array | None) -> Any:
     """The same estimator on these rows, in which a cluster drawn twice is two."""
     if isinstance(estimate, Model):
@@ -168,7 +160,7 @@ def _refit(estimate: Any, chosen: Array, cluster: Array | None) -> Any:
         except ValueError as error:
             raise ValueError(f"{error} With a rare level, use method='wild'.") from None
         return estimate._refit(replace(design, cluster=cluster))
-    rows = _rows_of(estimate).take(chosen)
+    rows = estimate.rows.take(chosen)
     if rows.y is not None:
         return estimate.refit(rows.x, rows.y, rows.weight, cluster)
     weights = [] if rows.weight is None else [rows.weight]

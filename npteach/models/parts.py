@@ -107,7 +107,7 @@ def split_terms(design: Design) -> tuple[Array, list[Smooth], dict[str, Part]]:
             settings = term.knots or 40, term.df, term.shape, term.period
             smooth = curve_term(rows, start, *settings, name, constant=0)
             smooths.append(replace(smooth, member=member))
-    lines_matrix = np.vstack([block.T for block in columns]).T
+    lines_matrix = np.hstack(columns)
     spent = lines_matrix.shape[1] + sum(smooth.df or 0 for smooth in smooths)
     if spent >= n - 1e-9:
         raise ValueError(

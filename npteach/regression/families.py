@@ -58,7 +58,8 @@ class Binomial(Family):
         return expit(eta)
 
     def slope(self, eta: Array) -> Array:
-        return expit(eta) * expit(-eta)
+        rarer = expit(-np.abs(eta))
+        return rarer * (1 - rarer)
 
     def start(self, rows: Rows) -> float:
         return float(logit(rows.mean(rows.y)))

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.polynomial.polynomial import polyval
 from numpy.typing import ArrayLike
 
-from ..core.estimate import at_points
+from ..core.estimate import at_points, bulk
 from ..core.inputs import Array, Values, as_numbers, whole
 from ..core.kernels import Kernel, as_kernel
 from ..core.rows import Near
@@ -182,11 +182,16 @@ class LocalPolynomial(KernelSmoother):
         def fit(points: Array, stretch: Array) -> Array:
             return self._window.apply(formula, t[points], h * stretch)
 
-        values, stretch = widened(fit, len(t), self._noisiest)
+        values = self._window.apply(formula, t, h)
+        values, stretch = widened(values, fit, self._noisiest)
         return values, h * stretch
 
     def _estimate(self, t: Array) -> Array:
         return self._window.at(lambda t: self._fit(t, self.degree)[0][:2], t)
+
+    def _points(self, size: int) -> Array:
+        cells = self._window.cells
+        return np.linspace(*bulk(cells.x, self.bandwidth, cells.weight), size)
 
     def _shares(self, t: Array) -> Shares:
         values, h = self._fit(t, self.degree)

@@ -17,19 +17,19 @@ def inverses(S: Array) -> Array:
 
 
 def widened(
-    fit: Callable[[Array, Array], Array], size: int, limit: float
+    values: Array, fit: Callable[[Array, Array], Array], limit: float
 ) -> tuple[Array, Array]:
-    """Fit at each point, in a window that is stretched until the fit is steady.
+    """Fit again at each unsteady point, in a window that is stretched until it is not.
 
     Across a gap or beyond the data, a polynomial can swing wildly. Following Seifert
     and Gasser (1996), h then grows to the least value at which the estimate's variance
     is within ``limit`` times that of one Yᵢ. At an observation it always is.
 
-    ``fit(points, stretch)`` gives an array whose row 2 bounds that ratio of variances.
-    Returns the array for all ``size`` points, and the factor on h at each.
+    ``values`` has a column for each point, and its row 2 bounds that ratio.
+    ``fit(points, stretch)`` gives other such columns. Returns the final ones, and the
+    factor on h at each point.
     """
-    stretch = np.ones(size)
-    values = fit(np.arange(size), stretch)
+    stretch = np.ones(values.shape[1])
     noisy = np.flatnonzero(values[2] > limit)
     low, high = np.ones(len(noisy)), np.full(len(noisy), 1e9)
     while (unsettled := np.flatnonzero(high > 1.002 * low)).size:

@@ -30,10 +30,24 @@ class Block(NamedTuple):
 
     def by_group(self, group: Array, size: int, w: Array) -> Array:
         """Σ wᵢ × row i, within each of ``size`` groups of rows."""
+        shape = size, len(self.columns)
+        if self.cell is not None and size * shape[1] < 8 * len(w):  # A small table.
+            table = np.bincount(group * shape[1] + self.cell, w, size * shape[1])
+            return table.reshape(shape) @ self.columns
         cell = np.arange(len(w)) if self.cell is None else self.cell
-        table = sparse.coo_array((w, (group, cell)), (size, len(self.columns)))
-        crowded = size * len(self.columns) < 8 * len(w)
-        return (table.toarray() if crowded else table) @ self.columns
+        return sparse.coo_array((w, (group, cell)), shape) @ self.columns
+
+    def products(self, other: "Block") -> Array:
+        """Each row's inner product with the same row of another block."""
+        if self.cell is other.cell:
+            return self.spread(np.einsum("ij,ij->i", self.columns, other.columns))
+        if self.cell is not None and len(self.columns) * len(other.columns) < 2**23:
+            return (self.columns @ other.columns.T)[self.cell, other.cell]
+        pairs = (
+            (self.spread(self.columns, i), other.spread(other.columns, i))
+            for i in chunks(len(other.cell), 4096)
+        )
+        return np.concatenate([np.einsum("ij,ij->i", *pair) for pair in pairs])
 
 
 class Matrix:
@@ -82,11 +96,6 @@ class Matrix:
         """xᵢ′Vxᵢ for each row."""
         total = np.zeros(len(self.w))
         for (a, j), (b, k) in combinations_with_replacement(self._parts, 2):
-            half = b.columns @ V[k, j]
-            if a is b:
-                total += b.spread(np.vecdot(half, b.columns))
-                continue
-            for rows in chunks(len(total), 4096):
-                left, right = a.spread(a.columns, rows), b.spread(half, rows)
-                total[rows] += 2 * np.vecdot(left, right)
+            half = Block(b.columns @ V[k, j], b.cell)
+            total += (1 if a is b else 2) * a.products(half)
         return total

@@ -28,8 +28,8 @@ class PenalisedFit:
     ----------
     theta, eta, deviance
         The coefficients, the linear predictor Xθ, and the sum of the losses.
-    score, weight, G
-        Each row's score and working weight, both times wᵢ; and X′WX for those weights.
+    score, weight
+        Each row's score and working weight, both times wᵢ.
     cost, active
         The diagonal of C, and the rows of the constraints that bind.
     penalties, searches, df, converged
@@ -38,7 +38,12 @@ class PenalisedFit:
     """
 
     def __init__(
-        self, X: Matrix, smooths: list[Smooth], rows: Rows, family: Family
+        self,
+        X: Matrix,
+        smooths: list[Smooth],
+        rows: Rows,
+        family: Family,
+        theta: Array | None = None,
     ) -> None:
         self.X, self.smooths, self.rows, self.family = X, smooths, rows, family
         self.squares, self.converged = family.name == "gaussian", False
@@ -53,25 +58,34 @@ class PenalisedFit:
         self.active = np.empty((0, X.size))
         self.constraints = np.vstack([self.active, *shapes])  # They hold if Aθ ≥ 0.
         start = family.start(rows)
-        self.move_to(start * np.eye(X.size)[0], np.full(len(rows), start))
-        self.null_deviance = self.deviance
+        self.null_deviance = self._deviance(np.array(start))
+        if theta is None or shapes:  # A constant has every shape.
+            theta = start * np.eye(1, X.size)[0]
+        self.move_to(theta, X @ theta)
 
-    def move_to(self, theta: Array, eta: Array) -> None:
+    def move_to(self, theta: Array, eta: Array, deviance: float | None = None) -> None:
         """Work out the least squares problem that matches the loss at these θ."""
         rows, self.theta, self.eta = self.rows, theta, eta
-        self.deviance = self._deviance(eta)
+        self.deviance = self._deviance(eta) if deviance is None else deviance
         self.score, self.weight = map(rows.weighted, self.family.working(rows.y, eta))
-        self.G = self.X.plain_gram if self.squares else self.X.gram(self.weight)
         self.gradient = self.X.total(self.score)
+        vars(self).pop("G", None)
+
+    @cached_property
+    def G(self) -> Array:
+        """X′WX, for the working weights."""
+        return self.X.plain_gram if self.squares else self.X.gram(self.weight)
 
     def _deviance(self, eta: Array) -> float:
         return float(self.rows.weighted(self.family.loss(self.rows.y, eta)).sum())
 
-    def step(self) -> bool:
-        """Solve that problem, move there, and say whether the minimum is reached."""
-        G, A, rows = self.G, self.constraints, self.rows
+    def step(self) -> float:
+        """Solve that problem and move there. Return the step's length, in variances."""
+        A, rows = self.constraints, self.rows
         if isinstance(self.family, Quantile):
             G = self.X.gram(rows.weighted(self.family.curvature(rows.y, self.eta)))
+        else:
+            G = self.G
         L = linalg.cholesky(G + np.diag(self.cost), lower=True)
         if np.any(L.diagonal() ** 2 < 1e-13 * G.diagonal()):
             raise np.linalg.LinAlgError("Only rounding error tells two columns apart.")
@@ -84,18 +98,18 @@ class PenalisedFit:
             step += linalg.cho_solve((L, True), A.T @ (push / lengths))
             self.active = A[push > 0]
         before, move = self.deviance + self.cost @ self.theta**2, self.X @ step
-        for _ in range(0 if self.squares else 30):  # Halve a step that overshoots.
-            penalty = self.cost @ (self.theta + step) ** 2
-            if self._deviance(self.eta + move) + penalty <= before:
+        for _ in range(30):  # Halve a step that overshoots.
+            deviance = self._deviance(eta := self.eta + move)
+            theta = self.theta + step
+            if self.squares or deviance + self.cost @ theta**2 <= before:
                 break
             step, move = step / 2, move / 2
-        self.move_to(self.theta + step, self.eta + move)
-        gain = np.sum((step @ L) ** 2)
-        return self.squares or gain < 1e-9 * self.null_deviance / len(rows)
+        self.move_to(theta, eta, deviance)
+        return np.sum((step @ L) ** 2) * len(rows) / (self.null_deviance + 1e-300)
 
     def settle(self) -> PenalisedFit:
         """Step until the minimum is reached, or say why there is none."""
-        reached = any(self.step() for _ in range(200))
+        reached = any(self.step() < 1e-9 or self.squares for _ in range(200))
         if self.family.likelihood:  # It has no maximum if η can move far at no cost.
             Z = self.X.blocks[0].columns
             G = (Z.T * self.rows.weighted(self.family.slope(self.eta) + 1e-14)) @ Z
@@ -143,8 +157,9 @@ class PenalisedFit:
     def spent(self, j: int) -> float:
         """The df of term j's line and bends, less what its shape takes away."""
         lines = self.smooths[j].lines
-        own = np.r_[lines, self.X.spans[j + 1]].astype(int)
-        lost = np.vdot((self.V - self.constrained)[own], self.G[own])
+        own, lost = np.r_[lines, self.X.spans[j + 1]].astype(int), 0
+        if len(self.active):
+            lost = np.vdot((self.V - self.constrained)[own], self.G[own])
         return float(max(len(lines) + self.df[j] - lost, 0))
 
     @cached_property

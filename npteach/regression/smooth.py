@@ -74,6 +74,13 @@ class Smooth:
         size = min(2 * basis.size, MAX_KNOTS)
         return replace(self, basis=SplineBasis(basis.rows, size, basis.period))
 
+    def matching(self, other: Smooth, theta: Array) -> Array:
+        """The coefficients that come nearest to another term's curve."""
+        if other is self:
+            return theta
+        cells = self.basis.cells
+        return (cells.weight * other.basis(cells.x, 0, theta)) @ self.basis.columns
+
 
 def curve_term(
     rows: Rows,

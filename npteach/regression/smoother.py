@@ -10,7 +10,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..core.estimate import Curve, at_points, bulk
+from ..core.estimate import Curve, at_points
 from ..core.frozen import read_only
 from ..core.inputs import Array, label_of
 from ..core.kernels import Kernel
@@ -172,9 +172,6 @@ class KernelSmoother(LinearSmoother):
 
     def _leverage(self) -> Array:
         return self.rows.weighted(self._at_data[1])
-
-    def _points(self, size: int) -> Array:
-        return np.linspace(*bulk(self.x, self.bandwidth), size)
 
     def _outline(self) -> tuple[Array, Array]:
         points = self._points(1024)  # A break in the line needs no warning.

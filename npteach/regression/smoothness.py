@@ -1,5 +1,7 @@
 """Choosing every λ of a penalised fit, and its knots, as the fit proceeds."""
 
+from typing import cast
+
 import numpy as np
 from scipy import linalg
 
@@ -22,29 +24,22 @@ def penalised_fit(
     """
     if isinstance(family, Quantile):
         family = family.adapted(rows.y - family.start(rows), 1.0, 0)
-    while True:
-        X = Matrix([Block(lines), *(s.block for s in smooths)], rows.w, names)
-        fit = tuned(PenalisedFit(X, smooths, rows, family))
-        # Rows of a cluster are alike for a reason that more knots would not mend.
-        telling = rows.cluster is None and fit.deviance > 1e-8 * fit.null_deviance
-        score = (fit.score, fit.score**2 * rows.copies) if telling else None
-        finer = [smooth.finer(df, score) for smooth, df in zip(smooths, fit.df)]
-        if finer == smooths:
-            return fit
-        smooths = finer
+    X = Matrix([Block(lines), *(s.block for s in smooths)], rows.w, names)
+    return tuned(PenalisedFit(X, smooths, rows, family))
 
 
-def tuned(fit: PenalisedFit) -> PenalisedFit:
-    """Alternate between Newton's steps and the choice of λ, until neither moves."""
+def tuned(fit: PenalisedFit, refine: bool = True) -> PenalisedFit:
+    """Alternate Newton's steps with the choice of λ and the knots, until none moves."""
     bending = [j for j, smooth in enumerate(fit.smooths) if smooth.basis.penalties.size]
     chosen = [j for j in bending if fit.smooths[j].df is None]
-    room = float(np.sum(np.ones(len(fit.rows)) / fit.rows.copies)) - fit.X.spans[0].stop
-    effects, rows = np.full(len(fit.smooths), np.inf), fit.rows
-    for count in range(30):
+    rows, effects, length = fit.rows, np.full(len(fit.smooths), np.inf), np.inf
+    room = rows.count - fit.X.spans[0].stop
+    unsuited = 5 * isinstance(fit.family, Quantile)  # Rounds in which its loss adapts.
+    for count in range(40):
         before = fit.df.copy()
-        if isinstance(fit.family, Quantile) and 0 < count < 6:
-            _suit_loss(fit, fit.family, rows)
-            effects[:] = np.inf
+        if count and unsuited:
+            _suit_loss(fit, rows)
+            effects[:], unsuited = np.inf, unsuited - 1
         if chosen and count:  # A fit that is too smooth overstates a design effect.
             sigma2, latest = noise(fit)
             effects = np.minimum(effects, latest)
@@ -63,16 +58,38 @@ def tuned(fit: PenalisedFit) -> PenalisedFit:
                 fit.penalties[j] = mix * spectrum.penalty_for(df)
             fit.cost[span] = fit.penalties[j] @ rho
             fit.df[j] = np.vdot(inverse(own + np.diag(fit.cost[span])), own)
-        moved = np.any(np.abs(fit.df - before) > 0.02 * (1 + before / 10))
-        # Working weights need a few steps before they are those of the final fit.
-        fit.converged = not (moved and chosen) and (fit.squares or count >= 5)
-        if fit.converged:
+        moved = chosen and np.any(np.abs(fit.df - before) > 0.02 * (1 + before / 10))
+        # Working weights are those of the final fit once the steps are short.
+        converged = not (moved or unsuited) and (fit.squares or length < 3)
+        length = fit.step()
+        if refine and (finer := _refined(fit, converged)):
+            fit, unsuited = finer, max(unsuited, 2) * isinstance(fit.family, Quantile)
+        elif converged:
+            fit.converged = True
             break
-        fit.step()
     if fit.rows is not rows:
         fit.rows = rows
         fit.move_to(fit.theta, fit.eta)
-    return fit.settle()
+    return fit if fit.squares and fit.converged else fit.settle()
+
+
+def _refined(fit: PenalisedFit, converged: bool) -> PenalisedFit | None:
+    """The same curves and λs with more knots, if some term needs them."""
+    X, rows = fit.X, fit.rows
+    # Rows of a cluster are alike for a reason that more knots would not mend.
+    telling = rows.cluster is None and fit.deviance > 1e-8 * fit.null_deviance
+    score = (fit.score, fit.score**2 * rows.copies) if telling and converged else None
+    smooths = [smooth.finer(df, score) for smooth, df in zip(fit.smooths, fit.df)]
+    if smooths == fit.smooths:
+        return None
+    lines, *bends = (fit.theta[span] for span in X.spans)
+    theta = np.concatenate([lines, *map(Smooth.matching, smooths, fit.smooths, bends)])
+    X = Matrix([X.blocks[0], *(s.block for s in smooths)], rows.w, X.names)
+    new = PenalisedFit(X, smooths, rows, fit.family, theta)
+    new.penalties, new.df = fit.penalties, fit.df
+    for smooth, span, penalties in zip(smooths, X.spans[1:], fit.penalties):
+        new.cost[span] = penalties @ smooth.basis.penalties
+    return new
 
 
 def _information(
@@ -114,31 +131,33 @@ def noise(fit: PenalisedFit) -> tuple[float, Array]:
     leverages Sᵢᵢ: the noise where the curve spends its df.
     """
     rows, X, weight = fit.rows, fit.X, fit.weight
-    n, spent = np.sum(np.ones(len(rows)) / rows.copies), X.spans[0].stop + fit.df.sum()
-    squares = rows.copies * fit.score**2
+    n, squares = rows.count, rows.copies * fit.score**2
+    df_resid = max(n - X.spans[0].stop - fit.df.sum(), 1)
     each = fit.score**2 / rows.w * np.maximum(rows.copies, 1)
-    sigma2 = max(each.sum() / weight.sum() * n / max(n - spent, 1), 1e-200)
-    if fit.family.likelihood and not np.any(rows.y % 1):  # Counts vary by chance.
+    sigma2 = max(each.sum() / weight.sum() * n / df_resid, 1e-200)
+    if fit.family.likelihood and np.all(
+        rows.y == np.rint(rows.y)
+    ):  # Counts vary by chance.
         sigma2 = max(sigma2, 1)
     Vs = [inverse(fit.G[span, span] + np.diag(fit.cost[span])) for span in X.spans]
-    own = [b.spread(np.vecdot(b.columns @ V, b.columns)) for b, V in zip(X.blocks, Vs)]
+    own = [b.products(Block(b.columns @ V, b.cell)) for b, V in zip(X.blocks, Vs)]
     if rows.cluster is None:
         squares /= np.maximum(1 - rows.copies * weight * sum(own), 0.05)
         traces = np.array([leverage @ squares for leverage in own])
     else:
         U = X.by_group(rows.cluster, fit.score)
         traces = np.array([np.vdot(U[:, s] @ V, U[:, s]) for s, V in zip(X.spans, Vs)])
-    df = np.array([leverage @ weight for leverage in own]).clip(1e-100)
+    df = np.array([np.vdot(V, fit.G[s, s]) for s, V in zip(X.spans, Vs)]).clip(1e-100)
     return sigma2, np.maximum(traces / df / sigma2, 1)[1:]
 
 
-def _suit_loss(fit: PenalisedFit, loss: Quantile, rows: Rows) -> None:
+def _suit_loss(fit: PenalisedFit, rows: Rows) -> None:
     """Suit the check loss to the residuals, whose size is smoothed as y is.
 
     The farthest few are winsorised while λ is chosen. The loss feels that only where
     the curve chases one of them, which REML would take for a reason to bend more.
     """
-    X, e = fit.X, rows.y - fit.settle().eta
+    X, e, loss = fit.X, rows.y - fit.settle().eta, cast(Quantile, fit.family)
     share = (min(loss.tau, 1 - loss.tau) / len(e)) ** 0.5
     fit.rows = rows.with_response(fit.eta + e.clip(*np.quantile(e, [share, 1 - share])))
     size = np.abs(e - np.median(e))

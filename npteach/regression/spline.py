@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from ..core.estimate import at_points
 from ..core.inputs import Array, Values, label_of, require_spread, whole
-from ..core.rows import SMALL, Cells, Rows, has_few_values
+from ..core.rows import SMALL, Cells, Rows
 from .families import Family, as_events, as_family
 from .penalised import PenalisedFit
 from .smooth import AtMost, curve_term
@@ -101,10 +101,10 @@ def spline_of(
     """
     require_spread(rows.x, "x", "A spline needs at least two distinct values.")
     family = family or Family()
-    knots = knots or (130 if has_few_values(rows.x, 130) else 65)
+    knots = knots or (130 if len(rows.fine.x) <= 130 else 65)
     pooled, cells, centre = rows, None, rows.mean(rows.x)
     if len(rows) > 10 * SMALL and family == Family() and rows.cluster is None:
-        pooled = (cells := rows.pooled(rows.spacing)).as_pairs()
+        pooled = (cells := rows.fine).as_pairs()
     bends = curve_term(pooled, 1, knots, df, shape, period)
     lines = np.array([np.ones(len(pooled)), pooled.x - centre][: bends.basis.lines]).T
     fit = penalised_fit(lines, [bends], pooled, family, ["The constant", "x"])
@@ -192,7 +192,7 @@ class SmoothingSpline(LinearSmoother):
         pooled = cells.as_pairs() if cells else rows
         free = [replace(fit.smooths[0], df=None)]
         if choose:
-            new = tuned(PenalisedFit(fit.X, free, pooled, fit.family))
+            new = tuned(PenalisedFit(fit.X, free, pooled, fit.family), refine=False)
         else:
             new = fit.refit(pooled)
         return replace(self, rows=rows, search=new.searches[0], _fit=new, _cells=cells)

@@ -10,7 +10,7 @@ from scipy.interpolate import PPoly
 from scipy.linalg import null_space
 
 from ..core.inputs import Array
-from ..core.rows import Rows, distinct, has_few_values
+from ..core.rows import Rows
 
 MAX_KNOTS = 1_040  # The time grows as the cube of this: here, a few seconds.
 
@@ -41,13 +41,13 @@ class SplineBasis:
     def __init__(self, rows: Rows, size: int, period: float | None = None) -> None:
         self.rows, self.size, self.period = rows, size, period
         self.lines = 1 if period else 2  # The functions that come before the bends.
-        pooled = Rows(rows.x % period if period else rows.x, weight=rows.weight)
-        knots, self.complete = _place_knots(pooled.x, size)
+        fine = (Rows(rows.x % period, weight=rows.weight) if period else rows).fine
+        knots, self.complete = _place_knots(fine.x, size)
         self.knots = np.r_[knots, knots[0] + period] if period else knots
         # The more rows there are, the less the noise within a cell matters.
         parts = max(8, int(3000 / len(rows) ** 0.5 * 40 / max(size, 40)))
-        few = self.complete or has_few_values(pooled.x, parts * size)
-        self.cells = pooled.pooled() if few else pooled.between(self.subdivided(parts))
+        few = len(fine.x) <= parts * size
+        self.cells = fine if few else fine.between(self.subdivided(parts))
 
         # Take the line out of the other splines. The SVD then makes them orthogonal.
         splines, p = _unit_splines(self.knots, bool(period)), self.lines
@@ -100,9 +100,7 @@ class SplineBasis:
 
 
 def _place_knots(x: Array, size: int) -> tuple[Array, bool]:
-    """Every distinct x, or about ``size`` of them; and whether that was all."""
-    x = np.unique(x)
-    x = distinct(x)[0] if len(x) < 100 * size else x
+    """All the increasing x, or about ``size`` of them; and whether that was all."""
     if len(x) <= size:
         return x, True
     # A spline's local bandwidth goes as density^(−1/4), so thin tails need more knots

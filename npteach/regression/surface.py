@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -21,17 +20,18 @@ from ..core.inputs import (
     require_spread,
     whole,
 )
+from ..core.joint_kernels import Product
+from ..core.joint_window import JointWindow
 from ..core.kernels import Kernel
 from ..core.plotting import Axes, labelled_axes
-from ..core.rows import CHUNK, chunks, observations
+from ..core.rows import SMALL, Rows, observations
 from ..core.search import minimise, minimise_jointly
 from ..core.window import forgiving
 from .bandwidth import CrossValidation, middle_range
 from .local import FAINT, inverses, widened
 from .smoother import KernelSmoother, Shares
 
-MAX_TERMS = 2_000_000_000  # Every point meets every row, so these limit the time.
-MAX_CV_ROWS = 3_000
+MAX_CV_ROWS = 3_000  # Every row meets every other, hundreds of times.
 
 
 def local_surface(
@@ -48,7 +48,7 @@ def local_surface(
     whole(degree, "degree, with several regressors,", 0, 1)
     columns, names = as_columns(x, "x")
     fit = LocalSurface(
-        rows=observations(x, y, weights, cluster, checked=np.column_stack(columns)),
+        rows=observations(x, y, weights, cluster, checked=np.array(columns).T),
         names=names,
         xlabel=", ".join(names),
         ylabel=label_of(y, "y"),
@@ -107,41 +107,59 @@ class LocalSurface(KernelSmoother):
 
     _shown = ("bandwidth", "kernel", "degree")
 
-    def _planes(self, t: Array, stretch: Array) -> Iterator[tuple[Array, Array]]:
-        """For a few t at a time: three rows as `local_fit` has them, and Wᵢ(t)/wᵢ."""
-        K, (n, d), columns = self.kernel, self.x.shape, self.x.T.copy()
-        for some in chunks(len(t), 1 + CHUNK // n):
-            points = t[some, :, None]
-            h = self.bandwidth[:, None] * stretch[some, None, None]
-            h = forgiving(K, points, h)
-            Z = np.ones((len(points), d + 1, n))  # The design: 1 and each vⱼ.
-            Z[:, 1:] = (columns - points) / h
-            k = K(Z[:, 1:]).prod(axis=1) / K(0.0) ** d
-            Z, nearest = Z[:, : 1 + d * self.degree], k.max(axis=1)
-            S = (Z * self.rows.weighted(k)[:, None]) @ Z.mT
-            r = np.where(nearest[:, None] > FAINT, inverses(S)[:, 0], np.nan)
-            W = k * (r[:, None] @ Z)[:, 0]
-            variance = np.abs(r[:, 0]) * np.minimum(nearest, S[:, 0, 0])
-            yield np.array([W @ self.rows.weighted(self.y), r[:, 0], variance]), W
+    def _planes(self, rows: Rows, t: Array, stretch: Array | None = None) -> Array:
+        """What `local_fit` gives in one regressor, for the design 1, v₁, …, v_d.
+
+        Each box of rows adds to Σ K(v)·w·ZZ′ and Σ K(v)·w·ZY. It finds them with Z
+        measured from its own corner, and the matrix A moves that origin to each t.
+        """
+        K, p = Product(self.kernel, t.shape[1]), 1 + t.shape[1] * self.degree
+        window = JointWindow(rows.x, K, np.diag(self.bandwidth), self.exact)
+        S, T, peak = np.zeros((len(t), p, p)), np.zeros((len(t), p)), K(0 * t[0])
+        j, k = np.triu_indices(p, m=p + 1)
+        for box in window.boxes(t, stretch):
+            corner, w, y = box.z[:, :1], rows.w[box.rows], rows.y[box.rows]
+            Z = np.array([np.ones(len(y)), *(box.z - corner)[: p - 1], y])
+            M = np.zeros((len(box.points), p + 1, p + 1))
+            M[:, j, k] = M[:, k, j] = box.sums((Z[j] * Z[k] * w).T) / peak
+            M[:, range(1, p), range(1, p)] *= 1 + 4e-15  # This outweighs rounding.
+            A = np.tile(np.eye(p), (len(M), 1, 1))
+            A[:, 1:, 0] = (corner - box.t)[: p - 1].T
+            S[box.points] += A @ M[:, :p, :p] @ A.mT
+            T[box.points] += np.vecdot(A, M[:, None, p, :p])
+        r, s0 = inverses(S)[:, 0], S[:, 0, 0]
+        found = [np.vecdot(r, T), r[:, 0], abs(r[:, 0]) * np.minimum(1, s0), *r.T]
+        return np.where(s0 > FAINT, found, np.nan)
+
+    @cached_property
+    def _coarse(self) -> Rows:
+        """The rows for a window that has had to widen. Many rows are pooled for it."""
+        many = len(self.x) > SMALL and not self.exact
+        return self.rows.pooled(self.bandwidth / 2).as_rows() if many else self.rows
 
     def _fit(self, t: Array) -> tuple[Array, Array]:
-        """Those three rows at every t, and the factor by which its window grew."""
-        if len(self.x) * len(t) > MAX_TERMS:
-            raise ValueError(
-                f"{len(t):,} points by {len(self.x):,} rows is more than {MAX_TERMS:,} "
-                "terms. Ask for fewer points, or use additive."
-            )
+        """The planes at every t, and the factor by which each window grew."""
+        values = self._planes(self.rows, t)
+        # Binning loses the faint terms, which are all that a point far out has.
+        far = np.flatnonzero(~(abs(values[1]) < 1e3) & (len(self.x) > SMALL))
+        if len(far):
+            values[:, far] = self._planes(self._coarse, t[far], np.ones(len(far)))
 
         def fit(points: Array, stretch: Array) -> Array:
-            return np.hstack([values for values, _ in self._planes(t[points], stretch)])
+            return self._planes(self._coarse, t[points], stretch)
 
-        return widened(fit, len(t), self._noisiest)
+        return widened(values, fit, self._noisiest)
 
     def _estimate(self, t: Array) -> Array:
         return self._fit(t)[0][:2]
 
     def _shares(self, t: Array) -> Shares:
-        W = np.vstack([W for _, W in self._planes(t, self._fit(t)[1])])
+        (values, stretch), K = self._fit(t), self.kernel
+        W = np.empty((len(t), len(self.x)))
+        for i, (r, point) in enumerate(zip(values[3:].T, t)):
+            v = (self.x - point) / self.bandwidth
+            k = K(v / forgiving(K, point / self.bandwidth, stretch[i])) / K(0.0)
+            W[i] = k.prod(axis=1) * (r[0] + v[:, : len(r) - 1] @ r[1:])
         return Shares(W, np.arange(len(self.x)), self.rows.w)
 
     def refit(

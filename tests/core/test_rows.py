@@ -36,7 +36,7 @@ def test_cells_are_narrow_runs_that_hold_their_rows_totals(seed, width, least):
 def test_between_is_a_binary_search(seed, size):
     rows, edges = rows_of(seed, 200), np.linspace(-3, 3, size)
     expected = np.unique(np.searchsorted(edges, rows.x, "right"), return_inverse=True)
-    assert_array_equal(rows.between(edges).label, expected[1])
+    assert_array_equal(rows.pooled().between(edges).label, expected[1])
 
 
 @given(st.integers(0, 99), st.sampled_from(list(npt.KERNELS.values())))

@@ -180,8 +180,8 @@ def test_bands_follow_the_units_and_ignore_row_order(which, power, seed, correct
 def test_pooling_close_rows_hardly_moves_a_band(which, monkeypatch):
     fit = ESTIMATORS[which](*wave(0, 6000))
     pooled = npt.confidence_band(fit, points=T)
-    for module in ("core.rows", "regression.spline_basis"):
-        monkeypatch.setattr(f"npteach.{module}.has_few_values", lambda *_: True)
+    monkeypatch.setattr("npteach.core.rows.has_few_values", lambda *_: True)
+    monkeypatch.setattr("npteach.core.rows.Cells.between", lambda cells, _: cells)
     full = npt.confidence_band(fit, points=T)
     assert np.all(abs(pooled.upper - full.upper) < 0.05 * full.standard_error)
 
