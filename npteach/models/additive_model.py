@@ -33,6 +33,7 @@ class AdditiveModel(CoefficientModel):
     With V = (X′WX + penalty)⁻¹, its standard errors come from V(M + σ²·penalty)V, where
     M is the variance of the scores. For independent noise of one variance that is σ²V,
     as in ``mgcv``. They allow for concurvity, and for the smoothing bias on average.
+    The robust ones take a penalty that the data chose to be 2 df lighter than it is.
     """
 
     parts: dict[str, Part]

@@ -5,7 +5,8 @@ import pandas as pd
 from scipy.special import betaincc, fdtrc
 
 from ..core.inputs import Array
-from ..regression.penalised import PenalisedFit
+from ..regression.penalised import PenalisedFit, inverse
+from ..regression.penalty import Spectrum
 from ..regression.smoothness import noise
 from .parts import Part
 from .sandwich import score_variance
@@ -13,11 +14,22 @@ from .summary import Table
 
 
 def covariance(fit: PenalisedFit, df_resid: float) -> Array:
-    """V(M + σ²C)V. The first part is the variance of θ̂, and the second its bias."""
+    """V(M + σ²C)V. The first part is the variance of θ̂, and the second its bias.
+
+    REML can shrink a faint bend to nothing, and its λ then denies that there is any
+    bias. So where λ was chosen, C and V are those of a term with 2 more df.
+    """
+    cost = fit.cost.copy()
+    for smooth, span, df in zip(fit.smooths, fit.X.spans[1:], fit.df):
+        if smooth.df is None and cost[span].any():
+            bends = Spectrum(fit.G[span, span], cost[span], 0 * cost[span], df + 2)
+            most = (bends.df(1) + bends.df(bends.roughest)) / 2  # If x has few values.
+            cost[span] *= bends.penalty_for(min(bends.df(1) + 2, most))
     M = score_variance(fit.X, fit.score, lambda: fit.leverage, fit.rows, df_resid)
     sigma2, effects = noise(fit)
     prior = np.repeat([0, *sigma2 * effects], [len(b.columns.T) for b in fit.X.blocks])
-    return fit.V @ (M + np.diag(prior * fit.cost)) @ fit.V
+    V = inverse(fit.G + np.diag(cost))
+    return V @ (M + np.diag(prior * cost)) @ V
 
 
 def robust_tables(

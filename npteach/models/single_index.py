@@ -11,6 +11,7 @@ import pandas as pd
 
 from ..core.inputs import Array
 from ..core.plotting import Axes
+from ..regression.penalised import inverse
 from ..regression.spline import SmoothingSpline
 from .formula import read_formula
 from .index_model import IndexModel
@@ -25,9 +26,10 @@ def single_index(formula: str, data: Any) -> SingleIndex:
     g absorbs any shift or rescaling of the index, so β has no constant, has length 1,
     and is signed to make its largest standardised entry positive. It is identified
     only if a continuous regressor matters. The standard errors are Ichimura's, from
-    the regression on g′(β′X)(X − E[X | β′X]). Only ratios of coefficients mean
-    anything, so the summary and ``pvalues`` test those. Like `projection_pursuit`,
-    the search misses a g that waves too fast, such as six cycles in 100 rows.
+    the regression on g′(β′X)(X − E[X | β′X]), and are widened where a weak signal lets
+    the search stray. Only ratios of coefficients mean anything, so the summary and
+    ``pvalues`` test those. Like `projection_pursuit`, the search misses a g that waves
+    too fast, such as six cycles in 100 rows.
 
     Parameters
     ----------
@@ -82,15 +84,25 @@ class SingleIndex(Semiparametric, IndexModel):
         return int(self.standardised_directions.abs().to_numpy().argmax())
 
     @cached_property
-    def _cov(self) -> Array:
-        """The covariance of β, when its leading coefficient is held still."""
-        g, X = self.ridges[0], self.design.vectors()
+    def _errors(self) -> tuple[Array, Array, Array]:
+        """The sandwich for β with its lead held still, and a check on it by refitting.
+
+        The sandwich takes β̂ to be linear in the noise, but a weak signal lets noise
+        send the search elsewhere. So we add the residuals to y with random signs, and
+        return each new direction, and the step to it that linearity predicts. The mean
+        square of their difference joins the variance. The signs are the same each time.
+        """
+        g, X, rows = self.ridges[0], self.design.vectors(), self.design.rows
         free = np.arange(len(X)) != self._lead
         J = np.column_stack([left_by(g, x) for x, used in zip(X, free) if used])
         J *= np.c_[g.derivative(g.x)]
-        cov = np.zeros((len(X), len(X)))
-        cov[np.ix_(free, free)] = sandwich(J, J.T @ J, g, self.design.rows)
-        return cov
+        rank = np.bincount(rows.units, g.residuals).argsort().argsort()[rows.units]
+        shape = np.clip(10**6 // len(J), 2, 16), len(J)  # Many rows seldom need many.
+        noise = np.random.default_rng(0).choice([-1, 1], shape)[:, rank] * g.residuals
+        designs = (replace(self.design, y=self.y + e) for e in noise)
+        found = np.vstack([self._fit(design, 1, 1, (g.df,))._B for design in designs])
+        held, steps = np.eye(len(X))[free], noise @ J @ inverse(J.T @ J)
+        return held.T @ sandwich(J, J.T @ J, g, rows) @ held, found, steps @ held
 
     def cov_params(self) -> pd.DataFrame:
         beta, names = self.params.to_numpy(), self.params.index
@@ -98,15 +110,19 @@ class SingleIndex(Semiparametric, IndexModel):
         rescale = -np.outer(beta, beta)
         others = beta**2 @ (1 - np.eye(len(beta)))  # 1 − β², without cancellation.
         np.fill_diagonal(rescale, others)
-        return pd.DataFrame(rescale @ self._cov @ rescale.T, names, names)
+        cov, found, steps = self._errors
+        stray = found * np.c_[np.sign(found @ beta)] - beta - steps @ rescale
+        cov = rescale @ cov @ rescale + stray.T @ stray / len(stray)
+        return pd.DataFrame(cov, names, names)
 
     @property
     def ratios(self) -> pd.DataFrame:
         """Each coefficient over the leading one, with its test and 95% interval."""
-        se = pd.Series(np.sqrt(self._cov.diagonal()), self.params.index)
-        se.iloc[self._lead] = np.nan
-        lead = self.params.iloc[self._lead]
-        return self._tests(self.params / lead, se / lead)
+        (cov, found, steps), beta, j = self._errors, self._B[0], self._lead
+        stray = beta[j] * found / (found[:, [j]] + 1e-100) - beta - steps
+        se = np.sqrt(cov.diagonal() + np.mean(stray**2, axis=0)) / beta[j]
+        se[j] = np.nan
+        return self._tests(self.params / beta[j], pd.Series(se, self.params.index))
 
     @property
     def pvalues(self) -> pd.Series:
