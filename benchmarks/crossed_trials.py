@@ -65,8 +65,11 @@ def semiparametric(s: Setting, rng: Generator) -> Scores:
     scores = {("partially_linear", "interval"): covered(*ends, 1)}
     if s.cluster is None:
         data["y"] = s.response(3 + 2 * np.tanh(2 * (0.8 * x + 0.6 * v) - 1.6), x, rng)
-        ends = npt.single_index("y ~ x + v", data).conf_int().loc["v"].to_numpy()
+        model = npt.single_index("y ~ x + v", data)
+        ends = model.conf_int().loc["v"].to_numpy()
         scores["single_index", "interval"] = covered(*ends, 0.6)
+        scores["single_index", "length"] = np.ptp(ends)
+        scores["single_index", "power"] = rejects(model.pvalues.min())
     return scores
 
 

@@ -32,6 +32,12 @@ def density(law: Any, options: dict, n: int, rng: Generator) -> Scores:
     return band_scores("kde", npt.kde(draw(law, n, rng), **options), law.pdf)[0]
 
 
+def length_biased(rng: Generator) -> Scores:
+    """A gamma(3) value's chance to be sampled goes as its size, which gives gamma(4)."""
+    x = rng.gamma(4, size=500)
+    return band_scores("kde", npt.kde(x, weights=1 / x), stats.gamma(3).pdf)[0]
+
+
 def distribution(n: int, rng: Generator) -> Scores:
     law = LAWS["gamma(3)"][0]
     band = npt.confidence_band(npt.ecdf(draw(law, n, rng)))
@@ -58,6 +64,7 @@ MODES = {
     "normal": (partial(draw, stats.norm(), 500), "size"),
     "t(2)": (partial(draw, stats.t(2), 500), "size"),
     "uniform": (partial(draw, stats.uniform(), 500), "size"),
+    "normal, rounded to 0.5": (lambda rng: np.rint(rng.normal(0, 2, 500)) / 2, "size"),
     "bimodal": (partial(draw, BIMODAL, 500), "power"),
     "bimodal, one far outlier": (with_outlier, "power"),
 }
@@ -72,6 +79,7 @@ CASES = [
         Case("densities", "gamma(3), ECDF", n, 300, partial(distribution, n))
         for n in SIZES
     ),
+    Case("weights", "a density, sampled by x", 500, 200, length_biased),
     *(Case("modes", title, 500, 80, partial(modes, *m)) for title, m in MODES.items()),
     *(
         Case("adaptive", title, 500, 40, partial(adaptive, f))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from crossed_trials import BENDS
+from crossed_trials import BENDS, SMOOTHERS
 from designs import Generator, Setting, curve
 from numpy.polynomial.polynomial import polyval
 from scipy import stats
@@ -65,6 +65,25 @@ def difference(noise: str, rng: Generator) -> Scores:
         x = s.regressor(rng)
         fits.append(npt.smoothing_spline(x, s.response(curve(x) + slope * x, x, rng)))
     return band_scores("difference", fits[0], lambda t: t, minus=fits[1])[0]
+
+
+def survey(chance: Callable, smoother: Callable, rng: Generator) -> Scores:
+    """Each row is sampled with a chance that depends on it, and weighted to undo that."""
+    population = Setting("flat", "skewed", 20 * N)
+    x = population.regressor(rng)
+    y = population.response(curve(x), x, rng)
+    p = chance(x, y, rng)
+    i = np.flatnonzero(rng.random(len(p)) < N * p / p.sum())
+    return band_scores("survey", smoother(x[i], y[i], weights=1 / p[i]), curve)[0]
+
+
+def cycle(height: float, noise: str, rng: Generator) -> Scores:
+    def truth(t: Array) -> Array:
+        return 2 + height * np.sin(2 * np.pi * t + np.cos(2 * np.pi * t))
+
+    x = 2.5 * FLAT.regressor(rng)
+    y = Setting("flat", noise, N).response(truth(x), x % 1, rng)
+    return spline_scores(x, y, truth, peer="", period=1)
 
 
 def bootstrap(method: str, rng: Generator) -> Scores:
@@ -139,7 +158,14 @@ FAMILIES = {
 QUANTILES = {
     "median, t(3) noise": (0.5, stats.t(3)),
     "0.9, gamma(4) noise": (0.9, stats.gamma(4, scale=0.5)),
+    "0.95, exponential noise": (0.95, stats.expon()),
 }
+CHANCES = {
+    "at random": lambda x, y, rng: rng.gamma(3, size=len(x)),
+    "by x": lambda x, y, rng: 0.1 + x**2,
+    "by y": lambda x, y, rng: np.where(y > 2.5, 4.0, 1.0),
+}
+CYCLES = {"clear": (1, "growing"), "faint": (0.15, "skewed")}
 SHAPES = {
     "increasing": lambda x: np.tanh(8 * (x - 0.4)),
     "concave": lambda x: 2 * np.sqrt(x + 0.05) - 3 * x**4,
@@ -159,6 +185,15 @@ CASES = [
     *(
         Case("differences", f"{k} noise", N, 50, partial(difference, k))
         for k in ("growing", "skewed")
+    ),
+    *(
+        Case("weights", f"{name}, sampled {k}", N, 50, partial(survey, v, smoother))
+        for name, smoother in SMOOTHERS.items()
+        for k, v in CHANCES.items()
+    ),
+    *(
+        Case("period", f"{k} cycle, {v[1]} noise", N, 100, partial(cycle, *v))
+        for k, v in CYCLES.items()
     ),
     *(
         Case("bootstrap", k, 100, 15, partial(bootstrap, k))

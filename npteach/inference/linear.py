@@ -11,7 +11,7 @@ from ..core.rows import Near, Rows
 from ..core.window import Window
 from ..density.kernel import KernelDensity
 from ..density.sample import Sample
-from ..models.sandwich import effective_clusters
+from ..models.sandwich import effective_clusters, level_variance
 from ..regression.families import Family
 from ..regression.kernel import LocalPolynomial
 from ..regression.smoother import KernelSmoother, Shares
@@ -120,27 +120,19 @@ def regression_moments(
     found = _over_rows(shares, score, 1 - rows.copies * leverage, unit, rows.copies)
     variance, third, covariance, df = found
     if rows.cluster is not None:
-        # Where few clusters have data the fit absorbs their noise, and their variance
-        # collapses. So it may not fall below that of independent rows.
-        least = variance
-        variance, third, covariance, df = _over_clusters(shares, score, rows.cluster)
-        variance, third, covariance = _raised(least, variance, third, covariance)
+        # If each row came k times, the cumulants would be k and k² times as large.
+        k, df = _design_effect(shares, score, rows.cluster, variance)
+        variance, third = k * variance, k**2 * third
+        covariance = covariance * np.sqrt(k[1:] * k[:-1])
     if isinstance(m, SmoothingSpline) and not fit.squares:
         # Where scores are few or nil, as among zeros alone, the posterior's variance
         # knows better. A link leans of itself, so it needs no third cumulant.
-        X = m._design(t)
-        posterior = noise(fit)[0] * np.vecdot(X @ fit.V, X)
-        variance, third, covariance = _raised(posterior, variance, third, covariance)
-        third = third * (not family.likelihood)
+        X, posterior = m._design(t), noise(fit)[0] * fit.V
+        level = level_variance(fit, posterior[0, 0])
+        k = (np.maximum(np.vecdot(X @ posterior, X), variance) + level) / variance
+        variance, third = k * variance, k**1.5 * third * (not family.likelihood)
+        covariance = covariance * np.sqrt(k[1:] * k[:-1])
     return Moments(centre, variance, third, covariance, df, h, 0.0, family)
-
-
-def _raised(
-    least: Array, variance: Array, third: Array, covariance: Array
-) -> tuple[Array, Array, Array]:
-    """The moments of an error that is scaled up, where it must be, to this variance."""
-    scale = np.sqrt(np.maximum(least / (variance + 1e-150), 1))
-    return variance * scale**2, third * scale**3, covariance * scale[1:] * scale[:-1]
 
 
 def _over_rows(
@@ -171,29 +163,40 @@ def _over_rows(
     count, squares = by_cell(np.ones(len(e))), W**2
     u2 = e**2 / (unit * local(e**2, kept * unit, 1e-6)[cell] + 1e-300) + 1e-100
     prior = max(1 - 3 * u2.mean() ** 2 / np.mean(u2**2), 1e-6)
-    spread = local(e**2, kept * unit, prior) * by_cell(w**2 * copies * unit)
+    r = w / local(w, np.ones(len(e)), 0)[cell]
+    spread = local((r * e) ** 2, r**2 * kept * unit, prior) * by_cell(
+        w**2 * copies * unit
+    )
     smoothed = squares @ spread + 1e-150
     sandwich = squares @ by_cell(w**2 * copies * e**2 / np.maximum(kept, 0.05))
     scale = np.maximum(sandwich / smoothed, 1)
-    third = scale * (W**3 @ (local(e**3, kept**1.5, prior) * by_cell(w**3 * copies**2)))
+    skew = local((r * e) ** 3, r**3 * kept**1.5, prior) * by_cell(w**3 * copies**2)
+    third = scale * (W**3 @ skew)
     covariance = (W[1:] * W[:-1]) @ spread * np.sqrt(scale[1:] * scale[:-1])
     effective = smoothed**2 / (squares**2 @ (spread**2 / count) + 1e-300)
     df = np.minimum(2 * effective + 2, kept.sum())  # It goes by the rows that count.
     return scale * smoothed, third, covariance, df
 
 
-def _over_clusters(
-    shares: Shares, e: Array, cluster: Array
-) -> tuple[Array, Array, Array, Array]:
-    """The same from each cluster's Σ Wᵢeᵢ, as for a mean of those that count."""
+def _design_effect(
+    shares: Shares, e: Array, cluster: Array, variance: Array
+) -> tuple[Array, Array]:
+    """The factor by which clusters raise this variance, and its degrees of freedom.
+
+    It is the sandwich's, from each cluster's Σ Wᵢeᵢ. But that collapses where the fit
+    absorbs the noise of a few clusters, or they happen to be quiet. So it is at least
+    Moulton's factor, for noise with one correlation ρ within every cluster.
+    """
     W, cell, w = shares
     shape = W.shape[1], cluster.max() + 1
-    U = W @ sparse.csr_array((w * e, (cell, cluster)), shape)
-    say = abs(W) @ sparse.csr_array((w, (cell, cluster)), shape)
-    effective = effective_clusters(say)
-    U = sparse.diags_array(np.sqrt(effective / (effective - 1))) @ U
-    second, third, covariance = (V.sum(axis=1) for V in (U**2, U**3, U[1:] * U[:-1]))
-    return second, third, covariance, effective - 1
+    errors, sizes = (sparse.csr_array((v, (cell, cluster)), shape) for v in (w * e, w))
+    effective = effective_clusters(abs(W) @ sizes)
+    sandwich = ((W @ errors) ** 2).sum(axis=1) * effective / (effective - 1)
+    products, pairs = (np.sum(np.bincount(cluster, v) ** 2) - v @ v for v in (w * e, w))
+    rho = np.clip(products / (max(pairs, 1) * np.mean(w * e**2) + 1e-300), 0, 1)
+    alone = W**2 @ np.bincount(cell, w**2, shape[0]) + 1e-300
+    moulton = 1 + rho * (((W @ sizes) ** 2).sum(axis=1) / alone - 1)
+    return np.maximum(sandwich / variance, moulton).clip(1), effective - 1
 
 
 def nearby(totals: Array, count: Array, prior: float) -> Array:

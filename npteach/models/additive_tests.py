@@ -9,7 +9,7 @@ from ..regression.penalised import PenalisedFit, inverse
 from ..regression.penalty import Spectrum
 from ..regression.smoothness import noise
 from .parts import Part
-from .sandwich import score_variance
+from .sandwich import level_variance, score_variance
 from .summary import Table
 
 
@@ -29,7 +29,9 @@ def covariance(fit: PenalisedFit, df_resid: float) -> Array:
     sigma2, effects = noise(fit)
     prior = np.repeat([0, *sigma2 * effects], [len(b.columns.T) for b in fit.X.blocks])
     V = inverse(fit.G + np.diag(cost))
-    return V @ (M + np.diag(prior * cost)) @ V
+    cov = V @ (M + np.diag(prior * cost)) @ V
+    cov[0, 0] += level_variance(fit, cov[0, 0])
+    return cov
 
 
 def robust_tables(

@@ -8,6 +8,7 @@ import numpy as np
 from ..core.inputs import Array
 from ..core.rows import Rows
 from ..regression.matrix import Matrix
+from ..regression.penalised import PenalisedFit
 
 
 def score_variance(
@@ -23,6 +24,19 @@ def score_variance(
         return X.gram(rows.copies * (score / left) ** 2)
     U = X.by_group(rows.cluster, score)
     return U.T @ U * (len(U) / (len(U) - 1) * (len(rows) - 1) / df_resid)
+
+
+def level_variance(fit: PenalisedFit, known: float) -> float:
+    """What the variance of a quantile fit's level has beyond the part that is known.
+
+    The rounded loss is tilted to put the level at the residuals' own quantile. In a
+    thin tail that varies far more, as the order statistics 2 sd either side show.
+    """
+    if not (tau := getattr(fit.family, "tau", 0)):
+        return 0.0
+    ends = tau + np.array([-2, 2]) * np.sqrt(tau * (1 - tau) / fit.rows.size)
+    width = np.ptp(np.quantile(fit.rows.y - fit.eta, ends.clip(0, 1)))
+    return max((width / 4) ** 2 - known, 0)
 
 
 def effective_clusters(say: Any) -> Array:

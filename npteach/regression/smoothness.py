@@ -141,9 +141,12 @@ def _suit_loss(fit: PenalisedFit, loss: Quantile, rows: Rows) -> None:
     X, e = fit.X, rows.y - fit.settle().eta
     share = (min(loss.tau, 1 - loss.tau) / len(e)) ** 0.5
     fit.rows = rows.with_response(fit.eta + e.clip(*np.quantile(e, [share, 1 - share])))
-    size = np.abs(e - np.median(e))
-    size = fit.rows.weighted(np.minimum(size, np.quantile(size, 0.95)))
     V = inverse(X.plain_gram + np.diag(fit.cost / fit.weight.mean()))
+    # Size is measured from the residuals' own trend. Otherwise a curve that strays
+    # outwards would widen its corner, which would push it further out.
+    middle = X @ (V @ X.total(rows.weighted(e.clip(*np.quantile(e, [0.025, 0.975])))))
+    size = np.abs(e - middle)
+    size = fit.rows.weighted(np.minimum(size, np.quantile(size, 0.95)))
     scale = np.maximum(X @ (V @ X.total(size)), size.mean() / 5)
     df = X.spans[0].stop + fit.df.sum()
     fit.family = loss.adapted(e, scale if scale.all() else 1.0, df)
