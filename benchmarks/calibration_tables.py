@@ -10,7 +10,7 @@ from trial import Case
 
 CSV = page.DOCS.parent / "benchmarks" / "calibration.csv"
 PAGE = page.DOCS / "uncertainty.md"
-RATIOS = ["width", "length", "error", "ISE"]  # These are averaged on the log scale.
+RATIOS = ["width", "length", "error", "ISE"]  # Averaged on the log scale.
 AIMS = dict.fromkeys(["pointwise", "simultaneous", "interval"], (0.92, 0.98))
 AIMS["size"] = 0, 0.08
 PEERS = ("mgcv", "qgam", "scam")

@@ -33,7 +33,7 @@ def density(law: Any, options: dict, n: int, rng: Generator) -> Scores:
 
 
 def length_biased(rng: Generator) -> Scores:
-    """A gamma(3) value's chance to be sampled goes as its size, which gives gamma(4)."""
+    """Sampling gamma(3) values in proportion to their size gives gamma(4)."""
     x = rng.gamma(4, size=500)
     return band_scores("kde", npt.kde(x, weights=1 / x), stats.gamma(3).pdf)[0]
 

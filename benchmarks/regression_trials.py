@@ -68,7 +68,7 @@ def difference(noise: str, rng: Generator) -> Scores:
 
 
 def survey(chance: Callable, smoother: Callable, rng: Generator) -> Scores:
-    """Each row is sampled with a chance that depends on it, and weighted to undo that."""
+    """Rows are sampled with unequal chances, and weighted to undo that."""
     population = Setting("flat", "skewed", 20 * N)
     x = population.regressor(rng)
     y = population.response(curve(x), x, rng)

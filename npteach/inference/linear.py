@@ -141,7 +141,8 @@ def _over_rows(
     """Σ Wᵢ²σ̂ᵢ², Σ Wᵢ³μ̂ᵢ, the covariances, and the variance's degrees of freedom.
 
     σ̂ᵢ² and μ̂ᵢ are the second and third moments of the residuals e near row i, each of
-    which has ``kept`` a share of its variance. A family's variance goes as ``unit``.
+    which has ``kept`` a share of its variance. They count by the squares and cubes of
+    their weights, as they do in the sum. A family's variance goes as ``unit``.
     If the residuals' kurtosis κ is above 3, those rows gain 1 − 3/κ of an average one.
     Where the sandwich Σ Wᵢ²eᵢ²/keptᵢ is larger, as in a noisy tail, that is used.
     """
@@ -163,7 +164,7 @@ def _over_rows(
     count, squares = by_cell(np.ones(len(e))), W**2
     u2 = e**2 / (unit * local(e**2, kept * unit, 1e-6)[cell] + 1e-300) + 1e-100
     prior = max(1 - 3 * u2.mean() ** 2 / np.mean(u2**2), 1e-6)
-    r = w / local(w, np.ones(len(e)), 0)[cell]
+    r = w / local(w, np.ones(len(e)), 0)[cell]  # Heavy rows may be unlike the rest.
     spread = local((r * e) ** 2, r**2 * kept * unit, prior) * by_cell(
         w**2 * copies * unit
     )

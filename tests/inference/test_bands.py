@@ -258,3 +258,33 @@ def test_a_clustered_band_does_not_collapse_where_few_clusters_have_data():
     )
     assert np.all(clustered >= 0.99 * independent)
     assert clustered[5] > 1.1 * independent[5]
+
+
+def test_quiet_clusters_get_the_design_effect_of_the_average_correlation():
+    x, cluster = np.arange(800) // 400, np.arange(800) // 4
+    y = (-1.0) ** np.where(x, cluster, np.arange(800))  # ρ is −1/3, and then 1.
+    band = npt.confidence_band(npt.nadaraya_watson(x, y, 0.01, cluster=cluster))
+    kish = 1 + (4 - 1) * np.array([1 / 3, 1])
+    assert band.standard_error == pytest.approx(np.sqrt(kish / 400), rel=0.01)
+
+
+def test_a_weighted_band_leans_as_the_weighted_residuals_do():
+    x, y = np.arange(400) % 2, np.random.default_rng(0).exponential(size=400)
+    w = np.where(y < 0.1, 30, 1) * (y < 1.5)  # A few low rows stand for many.
+    y = np.where(y < 0.1, -5, y)
+    band = npt.confidence_band(npt.nadaraya_watson(x, y, 0.01, weights=w))
+    for k in (0, 1):
+        wk, e = w[x == k], y[x == k] - band.centre[k]
+        se = np.linalg.norm(wk * e) / wk.sum()
+        assert band.standard_error[k] == pytest.approx(se, rel=0.15)
+    assert np.all(band.centre - band.lower > band.upper - band.centre)
+
+
+def test_a_band_covers_a_quantile_in_a_long_tail():
+    def share(rng):
+        x, law = np.linspace(0, 1, 400), stats.lognorm(0.6)
+        y = np.sin(5 * x) + law.rvs(400, random_state=rng)
+        band = npt.confidence_band(npt.smoothing_spline(x, y, quantile=0.95), points=T)
+        return covers(band, np.sin(5 * T) + law.ppf(0.95)).mean()
+
+    assert npt.monte_carlo(share, 20, 0).mean() > 0.88

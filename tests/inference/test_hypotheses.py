@@ -57,6 +57,7 @@ def test_the_mode_test_holds_its_size_and_has_power():
         return lambda rng: npt.mode_test(draw(rng), repeats=19, rng=rng)
 
     assert rejections(test(lambda rng: rng.standard_t(2, 200)), 100) <= 0.08
+    assert rejections(test(lambda rng: rng.random(500)), 100) <= 0.08
     assert rejections(test(lambda rng: rng.binomial(8, 0.5, 3000)), 25) <= 0.08
     assert rejections(test(lambda rng: npt.marron_wand(7).sample(200, rng)), 20) > 0.9
 

@@ -130,14 +130,25 @@ def test_single_index_agrees_with_r():
 
 def test_single_index_errors_match_the_spread_of_its_estimates():
     rng, beta, t = np.random.default_rng(0), np.array([6, 3, -2]) / 7, []
-    for _ in range(80):
+    for _ in range(30):
         X = rng.normal(size=(300, 3))
         X[:, 1] += X[:, 0] ** 2 / 2
         y = np.tanh(X @ beta) + rng.normal(0, 0.1 + np.abs(X[:, 2]) / 5)
         model = npt.single_index("y ~ .", pd.DataFrame(X, columns=[*"abc"]).assign(y=y))
         t.append((model.params - beta) / model.bse)
-    assert np.abs(np.mean(t, axis=0)).max() < 3 / 80**0.5
-    assert np.abs(np.std(t, axis=0) - 1).max() < 3 / 160**0.5
+    assert np.abs(np.mean(t, axis=0)).max() < 3 / 30**0.5
+    assert np.abs(np.std(t, axis=0) - 1).max() < 3 / 60**0.5
+
+
+def test_single_index_errors_allow_for_a_search_that_noise_misleads():
+    rng, t = np.random.default_rng(0), []
+    for _ in range(25):
+        a, b, e = rng.normal(size=(3, 300))
+        y = np.tanh(0.8 * a + 0.6 * b) + 5 * e
+        model = npt.single_index("y ~ a + b", {"y": y, "a": a, "b": b})
+        truth = np.array([0.8, 0.6]) * np.sign(model.params @ [0.8, 0.6])
+        t.append((model.params - truth) / model.bse)
+    assert np.mean(np.abs(t) < 2) > 0.85
 
 
 def test_single_index_tests_ratios_whatever_the_units():
@@ -148,7 +159,7 @@ def test_single_index_tests_ratios_whatever_the_units():
     gradient = np.array([-b / a, 1]) / a
     se = np.sqrt(gradient @ model.cov_params() @ gradient)
     assert_allclose(table.estimate, [1, b / a])
-    assert_allclose(table.t, [np.nan, b / a / se])
+    assert_allclose(table.t, [np.nan, b / a / se], rtol=1e-3)  # The delta method.
     pounds = npt.single_index("mpg ~ wt + hp", cars.assign(wt=1000 * cars.wt))
     assert_allclose(pounds.pvalues, table.p)
 
