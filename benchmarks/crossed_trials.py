@@ -83,10 +83,10 @@ def specification(s: Setting, rng: Generator) -> Scores:
 
 
 REPEATS = {  # At each of the three sample sizes.
-    curves: (20, 12, 3),
-    additive: (20, 12, 3),
-    semiparametric: (5, 5, 2),
-    specification: (40, 20, 4),
+    curves: (25, 25, 8),
+    additive: (25, 25, 5),
+    semiparametric: (12, 12, 3),
+    specification: (100, 100, 10),
 }
 CASES = [
     Case(trial.__name__, f"{design} x, {noise} noise", n, count, partial(trial, s), s)

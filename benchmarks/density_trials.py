@@ -59,7 +59,7 @@ def adaptive(law: npt.NormalMixture, rng: Generator) -> Scores:
     return {("adaptive_kde", "ISE"): law.ise(npt.adaptive_kde(x)) / law.ise(npt.kde(x))}
 
 
-SIZES = {100: 80, 500: 60, 5000: 25}  # With the repeats at each.
+SIZES = {100: 200, 500: 120, 5000: 40}  # With the repeats at each.
 MODES = {
     "normal": (partial(draw, stats.norm(), 500), "size"),
     "t(2)": (partial(draw, stats.t(2), 500), "size"),
@@ -80,7 +80,7 @@ CASES = [
         for n in SIZES
     ),
     Case("weights", "a density, sampled by x", 500, 200, length_biased),
-    *(Case("modes", title, 500, 80, partial(modes, *m)) for title, m in MODES.items()),
+    *(Case("modes", title, 500, 200, partial(modes, *m)) for title, m in MODES.items()),
     *(
         Case("adaptive", title, 500, 40, partial(adaptive, f))
         for title, f in TAILS.items()

@@ -180,7 +180,7 @@ JUMPS = {
 CASES = [
     *(Case("families", k, N, 40, partial(family, *v)) for k, v in FAMILIES.items()),
     Case("families", "binomial, a marginal effect", N, 80, marginal_effect),
-    *(Case("quantiles", k, N, 25, partial(quantile, *v)) for k, v in QUANTILES.items()),
+    *(Case("quantiles", k, N, 50, partial(quantile, *v)) for k, v in QUANTILES.items()),
     *(Case("shapes", k, N, 30, partial(shape, k, v)) for k, v in SHAPES.items()),
     *(
         Case("differences", f"{k} noise", N, 50, partial(difference, k))
@@ -196,7 +196,7 @@ CASES = [
         for k, v in CYCLES.items()
     ),
     *(
-        Case("bootstrap", k, 100, 15, partial(bootstrap, k))
+        Case("bootstrap", k, 100, 30, partial(bootstrap, k))
         for k in ("ordinary", "wild")
     ),
     *(Case("jumps", k, N, 500, partial(jump, *v)) for k, v in JUMPS.items()),

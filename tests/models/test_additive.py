@@ -135,7 +135,7 @@ def test_bands_cover_and_the_test_of_linearity_keeps_its_size():
 def test_bands_cover_a_bend_so_faint_that_it_is_often_fitted_as_a_line():
     covered = []
     for seed in range(40):
-        data = simulated(lambda a, b: 0.15 * np.cos(3 * a), 60, seed)
+        data = simulated(lambda a, b: 0.1 * np.cos(3 * a), 60, seed)
         part = npt.additive("y ~ s(a)", data).component("a")
         covered.append(abs(part.effect - data.m + data.m.mean()) < 2 * part.se)
     assert 0.92 < np.mean(covered) < 0.99
