@@ -81,6 +81,9 @@ CASES = [
     ),
     Case("weights", "a density, sampled by x", 500, 200, length_biased),
     *(Case("modes", title, 500, 200, partial(modes, *m)) for title, m in MODES.items()),
+    Case(
+        "modes", "t(2)", 70, 200, partial(modes, partial(draw, stats.t(2), 70), "size")
+    ),
     *(
         Case("adaptive", title, 500, 40, partial(adaptive, f))
         for title, f in TAILS.items()

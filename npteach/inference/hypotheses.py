@@ -32,8 +32,8 @@ def mode_test(
     estimate has no more modes. Real modes need a large h to smooth them away. A mode
     counts only if the rows between the dips on each side of it are over 2% of all, and
     more than one; so stray values in a tail neither make modes nor hide them. Null
-    samples come from the estimate at that h, reflected at the sample's ends so that a
-    flat top stays flat, and are rounded as the data were.
+    samples come from the estimate at that h, reflected at the ends of the support so
+    that a flat top stays flat, and are rounded as the data were.
 
     Parameters
     ----------
@@ -67,11 +67,12 @@ def mode_test(
     z, step = np.sort(rows.x), sample.step
     z -= z[len(z) // 2]
     h = _critical_bandwidth(z, modes, start=sample.spread(), halvings=12)
-    end, span = z[-1] + step / 2, np.ptp(z) + step
+    # The support is taken to reach as far past each extreme as that is from the next.
+    low, high = 2 * z[0] - z[1] - step / 2, 2 * z[-1] - z[-2] + step / 2
 
     def draw(rng: np.random.Generator) -> float:
         new = rng.choice(z, len(z)) + h * rng.standard_normal(len(z))
-        new = np.sort(end - np.abs((new - end + span) % (2 * span) - span))
+        new = np.sort(high - np.abs((new - low) % (2 * (high - low)) + low - high))
         new = step * np.rint(new / step) if step else new
         return _critical_bandwidth(new, modes, start=h or sample.spread(), halvings=5)
 

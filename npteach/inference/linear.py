@@ -123,7 +123,7 @@ def regression_moments(
         # If each row came k times, the cumulants would be k and k² times as large.
         k, df = _design_effect(shares, score, rows.cluster, variance)
         variance, third = k * variance, k**2 * third
-        covariance = covariance * np.sqrt(k[1:] * k[:-1])
+        covariance = covariance * np.sqrt(k[1:]) * np.sqrt(k[:-1])
     if isinstance(m, SmoothingSpline) and not fit.squares:
         # Where scores are few or nil, as among zeros alone, the posterior's variance
         # knows better. A link leans of itself, so it needs no third cumulant.
@@ -131,7 +131,7 @@ def regression_moments(
         level = level_variance(fit, posterior[0, 0])
         k = (np.maximum(np.vecdot(X @ posterior, X), variance) + level) / variance
         variance, third = k * variance, k**1.5 * third * (not family.likelihood)
-        covariance = covariance * np.sqrt(k[1:] * k[:-1])
+        covariance = covariance * np.sqrt(k[1:]) * np.sqrt(k[:-1])
     return Moments(centre, variance, third, covariance, df, h, 0.0, family)
 
 
@@ -165,9 +165,8 @@ def _over_rows(
     u2 = e**2 / (unit * local(e**2, kept * unit, 1e-6)[cell] + 1e-300) + 1e-100
     prior = max(1 - 3 * u2.mean() ** 2 / np.mean(u2**2), 1e-6)
     r = w / local(w, np.ones(len(e)), 0)[cell]  # Heavy rows may be unlike the rest.
-    spread = local((r * e) ** 2, r**2 * kept * unit, prior) * by_cell(
-        w**2 * copies * unit
-    )
+    sigma2 = local((r * e) ** 2, r**2 * kept * unit, prior)
+    spread = sigma2 * by_cell(w**2 * copies * unit)
     smoothed = squares @ spread + 1e-150
     sandwich = squares @ by_cell(w**2 * copies * e**2 / np.maximum(kept, 0.05))
     scale = np.maximum(sandwich / smoothed, 1)
