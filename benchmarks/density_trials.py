@@ -32,6 +32,12 @@ def density(law: Any, options: dict, n: int, rng: Generator) -> Scores:
     return band_scores("kde", npt.kde(draw(law, n, rng), **options), law.pdf)[0]
 
 
+def length_biased(rng: Generator) -> Scores:
+    """Sampling gamma(3) values in proportion to their size gives gamma(4)."""
+    x = rng.gamma(4, size=500)
+    return band_scores("kde", npt.kde(x, weights=1 / x), stats.gamma(3).pdf)[0]
+
+
 def distribution(n: int, rng: Generator) -> Scores:
     law = LAWS["gamma(3)"][0]
     band = npt.confidence_band(npt.ecdf(draw(law, n, rng)))
@@ -53,11 +59,12 @@ def adaptive(law: npt.NormalMixture, rng: Generator) -> Scores:
     return {("adaptive_kde", "ISE"): law.ise(npt.adaptive_kde(x)) / law.ise(npt.kde(x))}
 
 
-SIZES = {100: 80, 500: 60, 5000: 25}  # With the repeats at each.
+SIZES = {100: 200, 500: 120, 5000: 40}  # With the repeats at each.
 MODES = {
     "normal": (partial(draw, stats.norm(), 500), "size"),
     "t(2)": (partial(draw, stats.t(2), 500), "size"),
     "uniform": (partial(draw, stats.uniform(), 500), "size"),
+    "normal, rounded to 0.5": (lambda rng: np.rint(rng.normal(0, 2, 500)) / 2, "size"),
     "bimodal": (partial(draw, BIMODAL, 500), "power"),
     "bimodal, one far outlier": (with_outlier, "power"),
 }
@@ -72,7 +79,11 @@ CASES = [
         Case("densities", "gamma(3), ECDF", n, 300, partial(distribution, n))
         for n in SIZES
     ),
-    *(Case("modes", title, 500, 80, partial(modes, *m)) for title, m in MODES.items()),
+    Case("weights", "a density, sampled by x", 500, 200, length_biased),
+    *(Case("modes", title, 500, 200, partial(modes, *m)) for title, m in MODES.items()),
+    Case(
+        "modes", "t(2)", 70, 200, partial(modes, partial(draw, stats.t(2), 70), "size")
+    ),
     *(
         Case("adaptive", title, 500, 40, partial(adaptive, f))
         for title, f in TAILS.items()
