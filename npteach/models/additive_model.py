@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -44,7 +44,14 @@ class AdditiveModel(CoefficientModel):
     _title = "Additive model"
     _shown = ("rss", "df_resid")
 
+    @cached_property
+    def _at_data(self) -> Columns:
+        theta, columns = self._fit.theta, self.design.columns
+        return {k: part.effect(columns[k], theta) for k, part in self.parts.items()}
+
     def _effect(self, name: str, values: Array) -> Array:
+        if values is self.design.columns[name]:
+            return self._at_data[name]
         return self.parts[name].effect(values, self._fit.theta)
 
     def _eta(self, columns: Columns) -> Array:
@@ -132,23 +139,14 @@ class AdditiveModel(CoefficientModel):
         weights = (fit.weight * (fit.X @ z) for z in L @ fit.V[: len(L)])
         return cluster_df(weights, self.design.cluster)
 
-    def _blocks(
-        self, columns: Columns, constant: bool
-    ) -> Iterator[tuple[slice, Array]]:
-        """What θ multiplies for these terms, a block of rows at a time."""
-        n = len(next(iter(columns.values())))
-        for rows in chunks(n, 4096):
-            X = np.zeros((len(range(n)[rows]), len(self._fit.theta)))
-            X[:, 0] = constant
-            for name, values in columns.items():
-                part = self.parts[name]
-                X[:, part.positions] = part.columns(values[rows])
-            yield rows, X
-
     def _se(self, columns: Columns, constant: bool) -> Array:
-        """The standard error of the sum of these terms."""
-        blocks = self._blocks(columns, constant)
-        variances = [np.vecdot(X @ self._covariance, X) for _, X in blocks]
+        """The standard error of the sum of these terms, a block of rows at a time."""
+        own = np.concatenate([[0], *(self.parts[name].positions for name in columns)])
+        cov, variances = self._covariance[np.ix_(own, own)], []
+        for rows in chunks(len(next(iter(columns.values()))), 4096):
+            X = np.hstack([self.parts[k].columns(v[rows]) for k, v in columns.items()])
+            X = np.insert(X, 0, constant, axis=1)
+            variances.append(np.vecdot(X @ cov, X))
         return np.sqrt(np.concatenate([[], *variances]).clip(0))
 
     def standard_error(self, frame: Any) -> Array:
@@ -159,7 +157,11 @@ class AdditiveModel(CoefficientModel):
     def _effect_errors(self, contrasts: list[tuple[Columns, Columns, Array]]) -> Array:
         def gradient(columns: Columns, share: Array) -> Array:
             w = share * self._fit.family.slope(self._eta(columns))
-            return np.sum([w[i] @ X for i, X in self._blocks(columns, True)], axis=0)
+            total = self._fit.X.total(w)
+            for name, part in self.parts.items():
+                if columns[name] is not self.design.columns[name]:
+                    total[part.positions] = part.total(columns[name], w)
+            return total
 
         J = np.array([gradient(b, w) - gradient(a, w) for a, b, w in contrasts])
         return np.sqrt(np.vecdot(J @ self._covariance, J))  # The delta method.
@@ -173,8 +175,7 @@ class AdditiveModel(CoefficientModel):
     @property
     def components(self) -> pd.DataFrame:
         """f̂ⱼ(Xᵢⱼ), a centred column for each term. With α̂ they add up to the fit."""
-        effects = {k: self._effect(k, v) for k, v in self.design.columns.items()}
-        return pd.DataFrame(effects, self.design.data.index)
+        return pd.DataFrame(self._at_data, self.design.data.index)
 
     def component(self, term: str, at: Any = None) -> pd.DataFrame:
         """One term's ``effect`` and its ``se``; at the data, ``partial_residual`` too.

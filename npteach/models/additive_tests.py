@@ -9,7 +9,7 @@ from ..regression.penalised import PenalisedFit, inverse
 from ..regression.penalty import Spectrum
 from ..regression.smoothness import noise
 from .parts import Part
-from .sandwich import level_variance, score_variance
+from .sandwich import level_variance, score_products, score_variance
 from .summary import Table
 
 
@@ -81,13 +81,13 @@ def _score_test(
     (Bonferroni). It cannot exceed the number G of rows or clusters, so p comes from its
     law for normal uᵢ, which is G times a beta variable, and at most G/2 columns count.
     """
-    null, units = fit.refit(fit.rows, dropped), fit.rows.units
+    null, G, tests = fit.refit(fit.rows, dropped), fit.rows.units.max() + 1, []
     left = np.eye(fit.X.size)[:, tested] - null.V @ null.G[:, tested]
-    u: Array = np.array([np.bincount(units, null.score * (fit.X @ z)) for z in left.T])
-    u = u / (np.linalg.norm(u, axis=1, keepdims=True) + 1e-300)
-    total, G, tests = u.sum(axis=1), u.shape[1], []
+    M = left.T @ score_products(fit.X, null.score, fit.rows) @ left
+    sd = np.sqrt(M.diagonal().clip(1e-300))
+    total, M = null.gradient @ left / sd, M / np.outer(sd, sd)
     for r in {1, min(len(tested), G // 2)}:
-        chi2 = total[:r] @ np.linalg.lstsq(u[:r] @ u[:r].T, total[:r], 1e-10)[0]
+        chi2 = total[:r] @ np.linalg.lstsq(M[:r, :r], total[:r], 1e-10)[0]
         tests.append((betaincc(r / 2, (G - r) / 2, np.clip(chi2 / G, 0, 1)), r, chi2))
     p, r, chi2 = min(tests)
     return chi2, r, min(len(tests) * p, 1)

@@ -16,7 +16,9 @@ def contrasts(design: Design) -> Iterator[tuple[str, Contrast]]:
     data, share = design.data, design.rows.w / len(design.y)
 
     def setting(name: str, value: object) -> Columns:
-        return design.columns_for(data.assign(**{name: value}))
+        new = design.columns_for(data.assign(**{name: value}))
+        moved = [term.name for term in design.terms if name in term.variables]
+        return design.columns | {term: new[term] for term in moved}
 
     for name in dict.fromkeys(v for term in design.terms for v in term.variables):
         x, own = data[name], [t.name for t in design.terms if t.variables == (name,)]

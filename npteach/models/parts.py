@@ -54,6 +54,12 @@ class Part:
         total += self.basis.bends(values, bends) if self.basis else 0
         return total * values[:, -1] if self.by else total
 
+    def total(self, values: Array, w: Array) -> Array:
+        """Σ wᵢ × row i of ``columns(values)``, without that matrix."""
+        w = w * values[:, -1] if self.by else w
+        lines = w @ (values[:, self.lines] - self.centres)
+        return np.r_[lines, self.basis.total(values, w) if self.basis else []]
+
     def placed(self, fit: PenalisedFit) -> Part:
         """The part with its bends, whose number is known only once it is fitted."""
         if (j := self.smooth) is None:

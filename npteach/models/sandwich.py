@@ -21,9 +21,17 @@ def score_variance(
     """
     if rows.cluster is None:
         left = np.maximum(1 - rows.copies * leverage(), 0.05)
-        return X.gram(rows.copies * (score / left) ** 2)
+        return score_products(X, score / left, rows)
+    G, n = rows.cluster.max() + 1, len(rows)
+    return score_products(X, score, rows) * (G / (G - 1) * (n - 1) / df_resid)
+
+
+def score_products(X: Matrix, score: Array, rows: Rows) -> Array:
+    """Σ uu′, where u totals xᵢ·scoreᵢ over a cluster, or over a row and its copies."""
+    if rows.cluster is None:
+        return X.gram(rows.copies * score**2)
     U = X.by_group(rows.cluster, score)
-    return U.T @ U * (len(U) / (len(U) - 1) * (len(rows) - 1) / df_resid)
+    return U.T @ U
 
 
 def level_variance(fit: PenalisedFit, known: float) -> float:

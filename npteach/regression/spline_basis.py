@@ -74,14 +74,24 @@ class SplineBasis:
         """φₖ(t) or a derivative, with a row for each t; or Σ θₖφₖ(t) over the bends."""
         c, edges = self._pieces
         c = c if theta is None else c[..., self.lines :] @ theta
-        if self.period:
-            t = self.knots[0] + (t - self.knots[0]) % self.period
-        return PPoly.construct_fast(np.ascontiguousarray(c), edges)(t, order)
+        pieces = PPoly.construct_fast(np.ascontiguousarray(c), edges)
+        return pieces(self._in_period(t), order)
+
+    def _in_period(self, t: Array) -> Array:
+        return self.knots[0] + (t - self.knots[0]) % self.period if self.period else t
 
     def bends(self, values: Array, theta: Array | None = None) -> Array:
         """The bends at the values in a table's first column, or Σ θₖφₖ there."""
         found = self(values[:, 0], 0, theta)
         return found[:, self.lines :] if theta is None else found
+
+    def total(self, values: Array, w: Array) -> Array:
+        """Σ wᵢφₖ(tᵢ) for each bend. A cubic piece needs only four moments of its t."""
+        (c, edges), t = self._pieces, self._in_period(values[:, 0])
+        piece = np.searchsorted(edges[1:-1], t, "right")
+        powers = np.vander(t - edges[piece], 4).T
+        moments = [np.bincount(piece, w * power, c.shape[1]) for power in powers]
+        return np.tensordot(moments, c)[self.lines :]
 
     def constraints(self, shape: tuple[str, ...]) -> Array:
         """A matrix A such that A(slope, θ) ≥ 0 gives the curve this shape everywhere.

@@ -47,6 +47,11 @@ class TensorBasis:
         A, B = (margin(x) for margin, x in zip(self.margins, values.T))
         return np.vecdot(A @ (self._mix @ theta).reshape(A.shape[1], -1), B)
 
+    def total(self, values: Array, w: Array) -> Array:
+        """The columns at pairs of values, summed with these weights."""
+        A, B = (margin(x) for margin, x in zip(self.margins, values.T))
+        return ((A.T * w) @ B).ravel() @ self._mix
+
 
 def _unitless(basis: SplineBasis) -> Array:
     """Roughness on the scale where the first bend of evenly spread data has 1.
