@@ -515,6 +515,8 @@ explore(draw_df, df=[1, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12])
 #
 # Leave out `df`, and the data choose every $\lambda_j$ at once by REML, as in (10.13), with the prior of Proposition 11.3. As in chapter 10, the package raises $\sigma^2$ for a term that spends its degrees of freedom where the noise is large, so as not to mistake a noisy stretch for a bend.
 #
+# Proposition 11.3 took the $\lambda_j$ as fixed. But REML can shrink a faint bend to a line, and its huge $\lambda_j$ then denies that there is any bias, so the band covers too seldom. The package therefore evaluates (11.5a) with each chosen $\lambda_j$ lowered to give its term two more degrees of freedom. The curve stays as it is, and its band widens.
+#
 # To compare the choices, we refit without each car in turn and predict it. Each model's difference from the lines gets a paired standard error.
 
 
@@ -800,7 +802,7 @@ assert np.allclose(rmse[["4 df each", "REML"]], [2.51, 2.76], atol=0.01)
 #
 # - An additive model gives each regressor its own centred curve, line or set of levels. If effects do add, it escapes the curse of dimensionality.
 # - Backfitting smooths each term's partial residuals in turn. With splines it solves one penalised least-squares problem.
-# - The bands add the variance to the squared bias that a prior expects, and cover on average along the curve.
+# - The bands add the variance to the squared bias that a prior expects, and cover on average along the curve. Where REML chose the penalty, they use a lighter one.
 # - Prefer the robust tests. The classical ones assume homoskedasticity, and the sequential ones also depend on the order of the terms and take the bends as known.
 # - Predict only where the regressors jointly resemble the data, and judge a model on observations that it has not seen.
 # - An interaction makes the model wrong, so try adding one. Concurvity leaves the sum well determined and its parts uncertain.

@@ -347,9 +347,9 @@ gam.plot()
 plt.show()
 
 # %% [markdown]
-# **Figure 16.4.** The components of the generalised additive model, in log odds, with two standard errors either side. Income and age were free to bend, and came out straight. Experience has diminishing returns.
+# **Figure 16.4.** The components of the generalised additive model, in log odds, with two standard errors either side. Income and age were free to bend, and came out straight, though their bands use chapter 11's lighter penalty and still allow a bend. Experience has diminishing returns.
 #
-# REML has found something very like the usual logit, with much the same deviance. That is a useful result: we have now checked a form that we would otherwise have assumed. Is the one bend real? Chapter 11's table of *Nonlinear parts*, in `gam.summary()`, tests it, and two parametric fits give a second opinion.
+# REML has found something very like the usual logit, with much the same deviance. That is a useful result: we have now checked a form that we would otherwise have assumed, at least where the data are plentiful. Is the one bend real? Chapter 11's table of *Nonlinear parts*, in `gam.summary()`, tests it, and two parametric fits give a second opinion.
 
 # %% jupyter={"source_hidden": true}
 # Check the model against mgcv's REML fit, and audit the bend in experience.

@@ -216,7 +216,7 @@ def local_quantile(x, X, Y, tau, h):
 # \sum_{i=1}^n\rho_\tau\{Y_i - g(X_i)\} + \lambda\int g''(x)^2dx. \tag{17.7}
 # $$
 #
-# The package fits it when you give `smoothing_spline` a `quantile`, and `additive` takes the same argument. It departs from (17.7) by rounding the corner of the loss, so that Newton's method works. The rounding spans a width that follows the local spread of the residuals, and shrinks as $n$ grows. Alone it would push the outer curves outwards, so the loss is also tilted until the share $\tau$ lies below. Expect close agreement with an exact fit, but not equality.
+# The package fits it when you give `smoothing_spline` a `quantile`, and `additive` takes the same argument. It departs from (17.7) by rounding the corner of the loss, so that Newton's method works. The rounding spans a width that shrinks as $n$ grows, and follows the local spread of the residuals about their own trend, so that a curve that strays does not widen it. Rounding alone would push the outer curves outwards, so the loss is also tilted until the share $\tau$ lies below. Expect close agreement with an exact fit, but not equality.
 #
 # Chapter 10's REML chooses $\lambda$, and for that it needs each row's weight, the curvature of its loss. The actual curvature is large for the few rows that the curve happens to touch, and almost nil for the rest. So the package uses its expectation, the *expected information*, which by (17.3) is the density of $Y$ at the quantile. That density is estimated by a constant over the local spread, so rows count for less where they are widely scattered. While $\lambda$ is chosen, the few farthest residuals are *winsorised*, that is, pulled in to the next farthest. Otherwise one wild response at the end of the range would pass for a bend.
 
@@ -234,21 +234,21 @@ pd.DataFrame(table, pd.Index(some, name="age")).sort_index(axis=1).round(1)
 QGAM = {0.05: [12.1, 5.9, 4.2], 0.5: [17.9, 8.8, 6.2], 0.95: [31.5, 13.6, 11.3]}
 ax = points(X, Y)
 for (tau, curve), colour in zip(chart.items(), ["C2", "C0", "C1"]):
-    assert np.allclose(table["spline", tau], table["local", tau], rtol=0.12)
-    assert np.allclose(table["spline", tau], QGAM[tau], rtol=0.16)
+    assert np.allclose(table["spline", tau], table["local", tau], rtol=0.08)
+    assert np.allclose(table["spline", tau], QGAM[tau], rtol=0.1)
     assert abs(np.mean(logY < curve(X)) - tau) < 0.02 and curve.df < 12
     band = npt.confidence_band(curve, points=ages)
     ax.plot(ages, np.exp(curve(ages)), color=colour, label=f"{tau:.0%}")
     limits = np.exp([band.lower, band.upper])
     ax.fill_between(ages, *limits, color=colour, alpha=0.18, linewidth=0)
-ax.set(**AXES, ylim=(0, 60))
+ax.set(**AXES, ylim=(0, 62))
 ax.legend(reverse=True, loc="upper center")
 plt.show()
 
 # %% [markdown]
 # **Figure 17.3.** A reference chart: the 5th, 50th and 95th percentiles of GAG by age, fitted to the logarithms and transformed back. Each has a pointwise confidence band, nominally of 95%. The top one flares at the oldest ages, where it rests on one or two children.
 #
-# A **reference chart** like this answers the paediatrician. Nine in ten five-year-olds lie between about 6 and 13, so a value of 20, ordinary in a one-year-old, is high at five. In the table, the two methods agree on the median to about 2%, but differ by up to a tenth on the outer curves.
+# A **reference chart** like this answers the paediatrician. Nine in ten five-year-olds lie between about 6 and 13, so a value of 20, ordinary in a one-year-old, is high at five. In the table, the two methods agree on the median to about 2%, but differ by up to about 7% on the outer curves.
 #
 # ### How precise is a quantile?
 #
@@ -281,6 +281,8 @@ assert np.isclose(simulated, formula, rtol=0.1) and np.sum(X >= 13) == 34
 # $$
 #
 # where $f(x)$ is the density of $X$, and $f(y \mid x)$ the conditional density of $Y$. This is (10.5) with a new factor in place of $\sigma^2$. The rate is still $n^{-4/5}$, but outer curves are noisier and want more smoothing. Only 34 of our children are teenagers, so about two of them belong above the 95% curve. No method can place it well there, and bands that rest on so few rows tend to cover less often than they claim.
+#
+# The tilt puts a spline's overall height at a sample quantile of its residuals, so (17.8) applies to that too. The package estimates its standard error without $f$, as a quarter of the gap between the residuals' quantiles at $\tau \pm 2\sqrt{\tau(1 - \tau)/n}$. Whatever the band lacks of that variance is added, which matters most for the outer curves.
 #
 # As the slider raises the degrees of freedom, which curve will a few unusual children bend most?
 
