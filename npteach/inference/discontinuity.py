@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.polynomial.polynomial import polyvander
 from numpy.typing import ArrayLike
 from scipy.special import stdtr, stdtrit
 
@@ -102,17 +103,16 @@ class Sides(NamedTuple):
 
 def _sides(rows: Rows, K: Kernel, h: float, degree: int) -> Sides:
     """Weighted least squares with the weights K(v), on each side apart."""
-    within = K(rows.x / h) > 1e-14
-    for side, name in [(rows.x < 0, "below"), (rows.x >= 0, "at or above")]:
-        if (count := len(np.unique(rows.x[within & side]))) < max(degree + 1, 3):
+    rows = rows.take(K(rows.x / h) > 1e-14)
+    v, right = rows.x / h, rows.x >= 0
+    for side, name in [(~right, "below"), (right, "at or above")]:
+        if (count := len(np.unique(v[side]))) < max(degree + 1, 3):
             raise ValueError(
                 f"{count} distinct value(s) of x lie {name} the cutoff, in reach of "
                 f"h = {h:g}, and a quadratic needs 3. Check the cutoff, or raise h."
             )
-    rows = rows.take(within)
-    v, right = rows.x / h, rows.x >= 0
-    k, powers = K(v), np.vander(v, degree + 1, increasing=True)
-    Z = np.hstack([powers * ~right[:, None], powers * right[:, None]])
+    k, (*powers, next_power) = K(v), polyvander(v, degree + 1).T
+    Z = np.array([power * side for side in (~right, right) for power in powers]).T
     X, df = Matrix([Block(Z)], k), len(v) - Z.shape[1]
     df_tests: float = df
     if rows.cluster is not None:  # The side with fewer clusters sets the limit.
@@ -125,7 +125,7 @@ def _sides(rows: Rows, K: Kernel, h: float, degree: int) -> Sides:
     V = np.linalg.inv(X.plain_gram)
     W = k * (Z @ (V[degree + 1] - V[0]))  # The rows' weights in the jump.
     df_tests = min(df_tests, np.min(cluster_df([W], rows.cluster)))
-    beta, bias = (V @ X.total(k * response) for response in (rows.y, v ** (degree + 1)))
+    beta, bias = (V @ X.total(k * response) for response in (rows.y, next_power))
     M = score_variance(X, k * (rows.y - Z @ beta), lambda: k * X.quadratic(V), rows, df)
     beta, bias = np.reshape([beta, bias], (2, 2, -1))
     return Sides(beta, V @ M @ V, bias, np.bincount(right), df_tests)

@@ -80,11 +80,11 @@ class Matrix:
         G = np.empty((self.size, self.size))
         for (a, j), (b, k) in combinations_with_replacement(self._parts, 2):
             if a is b:
-                left = b.columns * b.sum(w)[:, None]
+                root = b.columns * np.sqrt(b.sum(w))[:, None]
+                G[j, j] = root.T @ root
             else:
-                left = a.by_group(b.cell, len(b.columns), w)
-            G[j, k] = left.T @ b.columns
-            G[k, j] = G[j, k].T
+                G[j, k] = a.by_group(b.cell, len(b.columns), w).T @ b.columns
+                G[k, j] = G[j, k].T
         return G
 
     @cached_property
