@@ -109,9 +109,8 @@ class JointWindow:
             rows, z, points = waiting.pop()
             low, high = z.min(axis=1, keepdims=True), z.max(axis=1, keepdims=True)
             near = t.take(points, axis=1)
-            reached = (
-                self.K.distance(near - near.clip(low, high)) <= 1.001 * radius[points]
-            )
+            distance = self.K.distance(near - near.clip(low, high))
+            reached = distance <= 1.001 * radius[points]
             points, near, sides = points[reached], near[:, reached], high - low
             n, m, widest = len(rows) if sides.any() else 1, len(points), sides.argmax()
             if not m:

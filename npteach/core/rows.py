@@ -186,18 +186,14 @@ class Rows(Frozen):
         count = weight if self.weight is None else np.bincount(slot, None, len(weight))
         full = count >= least
         full[[0, -1]] = False
-        x, slots = (
-            low + width * (moment[full] / weight[full] - 1.5),
-            np.flatnonzero(full),
-        )
+        x = low + width * (moment[full] / weight[full] - 1.5)
+        slots = np.flatnonzero(full)
         if count[~full].any():
             alone = np.flatnonzero(~full.take(slot))
             values, own = distinct(self.x[alone])
             slot[alone] = len(full) + own
-            x, slots = (
-                np.r_[x, values],
-                np.r_[slots, len(full) + np.arange(len(values))],
-            )
+            x = np.r_[x, values]
+            slots = np.r_[slots, len(full) + np.arange(len(values))]
             weight = np.r_[weight, np.bincount(own, self.w[alone])]
         slots = slots[order := np.argsort(x, kind="stable")]
         return Cells(self, x[order], slot, slots, weight[slots], width)

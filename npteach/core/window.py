@@ -75,9 +75,8 @@ class Window:
         """Call a function of t. Many t are pooled too, and it is interpolated."""
         if len(t) <= min(small := self.accuracy.small, SMALL):
             return function(t)
-        cell = (
-            Rows(t).pooled(self.step, max(small, small**2 // len(self.cells.x))).label
-        )
+        affordable = max(small, small**2 // len(self.cells.x))
+        cell = Rows(t).pooled(self.step, affordable).label
         low, high = np.full((2, cell.max() + 1), [[np.inf], [-np.inf]])
         np.minimum.at(low, cell, t)
         np.maximum.at(high, cell, t)

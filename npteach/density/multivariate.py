@@ -261,13 +261,8 @@ class MultivariateDensity(Curve):
             viewing_points(x, size, sd * size / 500, 4 * sd)
             for x, sd in zip(self.columns, np.sqrt(np.diag(self.covariance)))
         ]
-        K, window = self.kernel.base, self._window
-        if (
-            d == 2
-            and self._separable
-            and len(self.x) <= SMALL
-            and K.name != "rectangular"
-        ):
+        K, window, few = self.kernel.base, self._window, len(self.x) <= SMALL
+        if d == 2 and few and self._separable and K.name != "rectangular":
             # Σ w K(u)K(v) at every crossing is the product of two matrices.
             t = window.standardise(np.transpose(axes))
             u, v = K(window.z[:, None] - t[..., None])

@@ -134,10 +134,8 @@ def require_meaning(expression: str, frame: pd.DataFrame) -> None:
     columns = FUNCTIONS | dict(frame) | aliases
     for node in nodes:
         if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
-            with (
-                np.errstate(all="ignore"),
-                suppress(Exception),
-            ):  # It fails again later.
+            # What fails here fails again later, with a message.
+            with np.errstate(all="ignore"), suppress(Exception):
                 total = eval(ast.unparse(node), columns)
                 if np.asarray(total).dtype == bool:
                     break

@@ -25,8 +25,7 @@ class Hinges:
     def __init__(self, directions: Array, X: Array) -> None:
         self.directions = directions / np.linalg.norm(directions, axis=1, keepdims=True)
         ranks, spacing = _layout(X.shape[1])
-        indexes = self.directions.astype(X.dtype) @ X
-        knots = np.sort(indexes)[:, ranks].astype(float)
+        knots = np.sort(self.directions @ X)[:, ranks]
         self.knots, self.widths = knots[..., None], (knots @ spacing + 1e-3)[..., None]
 
     def __call__(self, X: Array) -> tuple[Array, Array]:
@@ -51,8 +50,7 @@ def _layout(n: int) -> tuple[Array, Array]:
 
 
 def _blocks(X: Array, y: Array) -> Iterator[tuple[Array, Array]]:
-    for rows in chunks(len(y), BLOCK):
-        yield np.asarray(X[:, rows], float), y[rows]
+    return ((X[:, rows], y[rows]) for rows in chunks(len(y), BLOCK))
 
 
 def _products(*parts: Array) -> Array:

@@ -73,7 +73,7 @@ class Design:
     @cached_property
     def rows(self) -> Rows:
         """The data, with every term's columns as x."""
-        return Rows(np.array(self.vectors()).T, self.y, self.weight, self.cluster)
+        return Rows(self.vectors().T, self.y, self.weight, self.cluster)
 
     def take(self, chosen: Array) -> "Design":
         """Some of the rows, coded as they were."""
@@ -84,12 +84,9 @@ class Design:
         _require_independent(design)
         return design
 
-    def vectors(
-        self, columns: Columns | None = None, terms: Sequence[Term] = ()
-    ) -> list[Array]:
-        """Each column of these terms, or of all. There is no constant."""
-        columns = columns or self.columns
-        return [x for t in terms or self.terms for x in columns[t.name].T]
+    def vectors(self, of: Columns | None = None, terms: Sequence[Term] = ()) -> Array:
+        """A row for each column of these terms, or of all. There is no constant."""
+        return np.vstack([(of or self.columns)[t.name].T for t in terms or self.terms])
 
     def labels(self, terms: Sequence[Term] = ()) -> list[str]:
         """The names of those columns."""
@@ -155,8 +152,8 @@ def read_formula(
     >>> design = read_formula("mpg ~ s(np.log(hp)) + C(cyl)", npt.datasets.mtcars())
     >>> design.labels()
     ['np.log(hp)', 'C(cyl)[T.6]', 'C(cyl)[T.8]']
-    >>> design.vectors(design.columns_for({"cyl": 8, "hp": 1}))
-    [array([0.]), array([0.]), array([1.])]
+    >>> design.vectors(design.columns_for({"cyl": 8, "hp": 1})).T
+    array([[0., 0., 1.]])
     """
     given = as_frame(data, "data")
     extras = {"weights": weights, "cluster": cluster}
@@ -172,9 +169,7 @@ def read_formula(
         parsed += parse(f"_ ~ {extra}", list(frame))[1]
         terms.append(as_term(parsed[-1], given.columns))
     for raw, term in zip([left, *parsed], [response, *terms]):
-        for x in (
-            term.labels if term.smooth else [factor.expr for factor in raw.factors]
-        ):
+        for x in term.labels if term.smooth else [f.expr for f in raw.factors]:
             if x not in frame:
                 require_meaning(x, frame)
     state: dict[str, Any] = {}

@@ -8,12 +8,12 @@ import pandas as pd
 
 from ..core.estimate import bulk
 from ..core.inputs import Array, require_spread
-from ..core.rows import Rows, chunks
+from ..core.rows import Rows
 from ..regression.smooth import AtMost
 from ..regression.spline import SmoothingSpline, spline_of
 from .directions import converge, pursue
 from .formula import Columns, Design
-from .model import Model, combined
+from .model import Model
 from .sphering import sphered
 
 FIRST_ROWS = 1_500  # The search sees more rows than this only if it needs them,
@@ -49,7 +49,7 @@ class IndexModel(Model):
     def _predict(self, columns: Columns) -> Array:
         X, own = self.design.vectors(columns), columns is self.design.columns
         ridges = zip(self.ridges, self._B)
-        parts = (g.fitted if own else g(combined(b, X)) for g, b in ridges)
+        parts = (g.fitted if own else g(b @ X) for g, b in ridges)
         return self.y.mean() + np.array([*parts]).sum(axis=0)
 
     @property
@@ -71,7 +71,7 @@ class IndexModel(Model):
     @property
     def standardised_directions(self) -> pd.DataFrame:
         """The directions for regressors of sd 1, whose entries can be compared."""
-        scaled = self.directions.mul([x.std() for x in self.design.vectors()], axis=0)
+        scaled = self.directions.mul(self.design.vectors().std(axis=1), axis=0)
         return scaled / np.linalg.norm(scaled, axis=0)
 
 
@@ -90,17 +90,13 @@ def search(design: Design, size: int, most: int) -> tuple[int, tuple, Array | No
     require_spread(design.y, design.response, "There is nothing to explain.")
 
     X, y, axes, *_ = sphered(design)
-
-    def every(stride: int) -> tuple[Array, Array]:
-        return X[:, ::stride].astype(float), y[::stride].astype(float)
-
     least, errors = max(1, len(y) // MOST_ROWS), None
     if not size:
-        size, errors = _cross_validate(*every(least), most, axes)
+        size, errors = _cross_validate(X[:, ::least], y[::least], most, axes)
     # Strong ridges show in a part of the rows. Take more until the last is clear.
     stride = max(1, len(y) // FIRST_ROWS)
     while True:
-        x, v = every(stride)
+        x, v = X[:, ::stride].copy(), y[::stride]
         path = pursue(x, v, most, axes)
         losses = [float(v @ v), *(ridges.loss for ridges in path)]
         before, after = losses[size - 1 : size + 1]
@@ -128,17 +124,14 @@ def finish(design: Design, start: Array, df: tuple = ()) -> dict[str, Any]:
 
     Returns those two fields of a model. ``df`` fixes each ridge's smoothness.
     """
-    B, parts = _settle(design, start)
+    (B, parts), y = _settle(design, start), design.y - design.y.mean()
     ridges: list[SmoothingSpline] = []
 
     def partial(k: int) -> Array:
-        left = design.y - design.y.mean()
-        for part in parts[:k] + parts[k + 1 :]:
-            left -= part
-        return left
+        return y - np.delete(parts, k, axis=0).sum(axis=0)
 
-    for k, b in enumerate(B):
-        rows = Rows(combined(b, design.vectors()), partial(k))
+    for k, index in enumerate(B @ design.vectors()):
+        rows = Rows(index, partial(k))
         g = spline_of(rows, AtMost(df[k]) if df else None)
         # The directions were chosen to fit these rows, which REML does not know.
         if not df and g.df > (limit := max(5, len(g.y) / (4 * len(B)))):
@@ -154,23 +147,17 @@ def finish(design: Design, start: Array, df: tuple = ()) -> dict[str, Any]:
     return {"_B": B, "ridges": tuple(ridges)}
 
 
-def _settle(design: Design, start: Array) -> tuple[Array, list[Array]]:
+def _settle(design: Design, start: Array) -> tuple[Array, Array]:
     """The final directions, and the search's own centred ridges at each row."""
     Z, y, _, back, centre, sd = sphered(design)
     rough, X = converge(start, Z, y), design.vectors()
-    del Z, y
-    ends = np.array([bulk(x, detail=0) for x in X])
-    parts = [np.empty(len(design.y)) for _ in start]
-    for rows in chunks(len(design.y)):
-        # At a far value, a ridge may carry on or level off. Start from the better.
-        x, target = np.array([v[rows] for v in X]).T, design.y[rows] - centre[0]
-        on = sd * rough(back @ (x - centre[1:]).T)
-        level = sd * rough(back @ (x.clip(*ends.T) - centre[1:]).T)
-        better = abs(target - level.sum(axis=0)) < abs(target - on.sum(axis=0))
-        for part, values in zip(parts, np.where(better, level, on)):
-            part[rows] = values
-    order = np.argsort([-part.std() for part in parts])
+    # At a far value, a ridge may carry on or level off. Start from the better.
+    near = np.array([x.clip(*bulk(x, detail=0)) for x in X])
+    on, level = (sd * rough(back @ (x - centre[1:, None])) for x in (X, near))
+    misses = [abs(design.y - centre[0] - each.sum(axis=0)) for each in (on, level)]
+    parts = np.where(misses[1] < misses[0], level, on)
+    order = np.argsort(-parts.std(axis=1))
     B = rough.directions[order] @ back
-    lead = B[range(len(B)), np.abs(B * [x.std() for x in X]).argmax(axis=1)]
+    lead = B[range(len(B)), np.abs(B * X.std(axis=1)).argmax(axis=1)]
     B *= (np.sign(lead) / np.linalg.norm(B, axis=1))[:, None]
-    return B, [parts[k] - parts[k].mean() for k in order]
+    return B, (parts - parts.mean(axis=1, keepdims=True))[order]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar, Self
@@ -216,14 +215,6 @@ class CoefficientModel(Model):
         p = 2 * stdtr(self._df_tests, -t.abs())
         table = pd.DataFrame({"estimate": estimate, "se": se, "t": t, "p": p})
         return table.assign(lower=estimate - half, upper=estimate + half)
-
-
-def combined(coefficients: Array, columns: Sequence[Array]) -> Array:
-    """Σⱼ βⱼxⱼ, without copying the columns into a matrix."""
-    total = coefficients[0] * columns[0]
-    for b, x in zip(coefficients[1:], columns[1:]):
-        total += b * x
-    return total
 
 
 def axes_for(count: int, ax: Any) -> list[Axes]:

@@ -17,7 +17,7 @@ from ..regression.kernel import local_polynomial
 from ..regression.penalised import inverse
 from ..regression.spline import spline_of
 from .formula import Columns, Design, read_formula
-from .model import combined, draw_partial
+from .model import draw_partial
 from .sandwich import cluster_df
 from .semiparametric import Semiparametric, left_by, sandwich
 from .summary import Table
@@ -92,15 +92,13 @@ def _smooth_each(design: Design, smooth: Smooth) -> tuple[list[Any], Array]:
             f"{term.name} has {curves[0].df:.0f} df for {n} rows, so it runs through "
             "the data and leaves no residuals. Raise the bandwidth, or lower df."
         )
-    left = [left_by(curve, z) for curve, z in zip(curves, Z)]
-    return curves, _identified(left, design)
+    return curves, _identified([*map(left_by, curves, Z)], design)
 
 
 def _most_flexible(design: Design, smooth: Smooth) -> Any:
     """Of the smoothers that each column of Z and that f ask for, the least smooth."""
     Z, (curves, W) = _split(design)[2], _smooth_each(design, smooth)
-    pilot = inverse(_products(W, Z, design)) @ _products(W, [design.y], design)[:, 0]
-    f = smooth(design.y - combined(pilot, Z))
+    f = smooth(design.y - _solve(W, _centred(Z), _centred(design.y), design)[0] @ Z)
     return max([*curves, f], key=lambda curve: curve.df)
 
 
@@ -109,31 +107,30 @@ def _estimate(design: Design, S: Any, smooth: Smooth) -> PartiallyLinear:
     (term, x, Z), y = _split(design), design.y
     if S is None:
         W = _identified(_differenced_twice(x[:, 0], Z), design)
+        beta, WZ = _solve(W, _centred(Z), _centred(y), design)
     else:  # Robinson regresses what S leaves of y on what it leaves of Z.
         W = _identified([left_by(S, z) for z in Z], design)
-    WZ = _products(W, Z if S is None else [*W.T], design, centre=S is None)
-    Wy = _products(W, [y if S is None else left_by(S, y)], design, centre=S is None)
-    beta = inverse(WZ) @ Wy[:, 0]
+        beta, WZ = _solve(W, W.T, left_by(S, y), design)
 
     names = ", ".join(term.labels)
-    f = replace(smooth(y - combined(beta, Z)), xlabel=names, ylabel=f"f({names})")
+    f = replace(smooth(y - beta @ Z), xlabel=names, ylabel=f"f({names})")
     cov = sandwich(W, WZ, f, design.rows)
     df = cluster_df((design.rows.weighted(W @ z) for z in inverse(WZ)), design.cluster)
     return PartiallyLinear(design=design, curve=f, _S=S, _beta=beta, _cov=cov, _df=df)
 
 
-def _products(
-    W: Array, columns: list[Array], design: Design, centre: bool = True
-) -> Array:
-    """W′ times the columns, with the sampling weights."""
+def _solve(W: Array, Z: Array, y: Array, design: Design) -> tuple[Array, Array]:
+    """β = (W′Z)⁻¹W′y, and W′Z, with the sampling weights."""
     weighted = design.rows.weighted(W.T)
-    return np.column_stack([weighted @ (z - centre * z.mean()) for z in columns])
+    return inverse(WZ := weighted @ Z.T) @ (weighted @ y), WZ
 
 
-def _split(
-    design: Design, columns: Columns | None = None
-) -> tuple[Term, Array, list[Array]]:
-    """The one smooth term, its arguments X, and the linear columns Z."""
+def _centred(values: Array) -> Array:
+    return values - values.mean(axis=-1, keepdims=True)
+
+
+def _split(design: Design, columns: Columns | None = None) -> tuple[Term, Array, Array]:
+    """The one smooth term, its arguments X, and Z, a row for each linear column."""
     smooth = [term for term in design.terms if term.smooth]
     if len(smooth) != 1 or not _linear(design):
         raise ValueError(
@@ -172,7 +169,7 @@ def _smoother(
 def _identified(left: list[Array], design: Design) -> Array:
     """Stack what X leaves of each column of Z, and refuse any that X predicts."""
     (term, _, Z), W = _split(design), np.column_stack(left)
-    sd = np.array([z.std() for z in Z])
+    sd = Z.std(axis=1)
     values, vectors = np.linalg.eigh(W.T @ W / len(W) / np.outer(sd, sd))
     if values[0] < 1e-5:
         labels = design.labels(_linear(design))
@@ -184,7 +181,7 @@ def _identified(left: list[Array], design: Design) -> Array:
     return W
 
 
-def _differenced_twice(x: Array, Z: list[Array]) -> list[Array]:
+def _differenced_twice(x: Array, Z: Array) -> list[Array]:
     """D′DZ, where D takes differences, so that β = (Z′D′DZ)⁻¹Z′D′Dy.
 
     Tied rows are compared with their mean, and any other row with the mean at the
@@ -199,7 +196,7 @@ def _differenced_twice(x: Array, Z: list[Array]) -> list[Array]:
         means += np.diff(weight * np.diff(means), prepend=0, append=0) / count
         return z - means[ties.label]
 
-    return [left(z - z.mean()) for z in Z]
+    return [*map(left, _centred(Z))]
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -250,8 +247,8 @@ class PartiallyLinear(Semiparametric):
     def _predict(self, columns: Columns) -> Array:
         term, x, Z = _split(self.design, columns)
         if columns is self.design.columns:
-            return combined(self._beta, Z) + self.curve.fitted
-        return combined(self._beta, Z) + self.curve(x if term.surface else x[:, 0])
+            return self._beta @ Z + self.curve.fitted
+        return self._beta @ Z + self.curve(x if term.surface else x[:, 0])
 
     def plot(self, ax: Axes | None = None, **style: Any) -> Axes:
         """Draw f over the partial residuals Y − Z′β, or its contours for s(a, b)."""

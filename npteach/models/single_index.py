@@ -94,7 +94,7 @@ class SingleIndex(Semiparametric, IndexModel):
         """
         g, X, rows = self.ridges[0], self.design.vectors(), self.design.rows
         free = np.arange(len(X)) != self._lead
-        J = np.column_stack([left_by(g, x) for x, used in zip(X, free) if used])
+        J = np.column_stack([left_by(g, x) for x in X[free]])
         J *= np.c_[g.derivative(g.x)]
         rank = np.bincount(rows.units, g.residuals).argsort().argsort()[rows.units]
         shape = np.clip(10**6 // len(J), 2, 16), len(J)  # Many rows seldom need many.

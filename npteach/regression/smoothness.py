@@ -135,10 +135,8 @@ def noise(fit: PenalisedFit) -> tuple[float, Array]:
     df_resid = max(n - X.spans[0].stop - fit.df.sum(), 1)
     each = fit.score**2 / rows.w * np.maximum(rows.copies, 1)
     sigma2 = max(each.sum() / weight.sum() * n / df_resid, 1e-200)
-    if fit.family.likelihood and np.all(
-        rows.y == np.rint(rows.y)
-    ):  # Counts vary by chance.
-        sigma2 = max(sigma2, 1)
+    if fit.family.likelihood and np.all(rows.y == np.rint(rows.y)):
+        sigma2 = max(sigma2, 1)  # Counts vary by chance.
     Vs = [inverse(fit.G[span, span] + np.diag(fit.cost[span])) for span in X.spans]
     own = [b.products(Block(b.columns @ V, b.cell)) for b, V in zip(X.blocks, Vs)]
     if rows.cluster is None:

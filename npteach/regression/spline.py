@@ -120,8 +120,6 @@ class SmoothingSpline(LinearSmoother):
     _centre: float
     _cells: Cells | None  # Those whose means were fitted, if the rows were many.
 
-    _shown = ("df",)
-
     def _f(self, t: Array, order: int = 0) -> Array:
         """f(t) = θ₀ + θ₁(t − x̄) + Σ θₖφₖ(t), or a derivative of it."""
         line, bends = np.split(self._fit.theta, [self.basis.lines])
@@ -209,6 +207,13 @@ class SmoothingSpline(LinearSmoother):
         data, shape = paired(x, y, weights, cluster, self), self._fit.smooths[0].shape
         self._fit.family.check(data["rows"].y, "y")
         return replace(self._on(data["rows"], self._fit.df[0], shape or None), **data)
+
+    def __repr__(self) -> str:
+        family, shape = self._fit.family, " and ".join(self._fit.smooths[0].shape)
+        given: Any = {"family": family.likelihood and family.name, "shape": shape}
+        given |= {"quantile": getattr(family, "tau", 0), "period": self.basis.period}
+        settings = {name: value for name, value in given.items() if value}
+        return self._line(f"of {self.xlabel}", n=len(self.x), **settings, df=self.df)
 
     def _rougher(self) -> SmoothingSpline:
         """The free curve with more df, and so with far less bias."""

@@ -25,7 +25,7 @@ MODELS = {
 
 
 def matrix(design, columns=None):
-    return np.column_stack(design.vectors(columns))
+    return design.vectors(columns).T
 
 
 @pytest.fixture(params=MODELS)
