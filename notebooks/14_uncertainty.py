@@ -543,7 +543,7 @@ assert shares[::2].max() < 0.9 < shares[1::2].min()
 # Y_i^* = \hat m(X_i) + e_iV_i, \qquad V_i = \pm1 \text{ with probability } \tfrac12 \text{ each}. \tag{14.8}
 # $$
 #
-# It is the multiplier bootstrap again, with signs as the multipliers. A fit absorbs part of the noise, so we first divide each residual by $\sqrt{1 - S_{ii}}$, where $S$ is the smoother matrix. The motorcycle crash, with its strongly heteroskedastic noise, is a hard case.
+# It is the multiplier bootstrap again, with signs. A fit absorbs part of the noise, so we first divide each residual by $\sqrt{1 - S_{ii}}$, where $S$ is the smoother matrix. The motorcycle crash, with its strongly heteroskedastic noise, is a hard case.
 
 # %%
 crash = npt.datasets.mcycle()
@@ -652,24 +652,23 @@ plt.show()
 #
 # and we can find it by repeatedly halving an interval. An accidental bump is easily smoothed away, and a real one resists. So a large $h_k$ is evidence against the null hypothesis that $f$ has at most $k$ modes.
 #
-# A mode is a place where $\hat f$ stops rising, and the slope $\hat f'(x)$ is a positive multiple of $\sum_i v_i\varphi(v_i)$. We find the dips on a fine grid and count the groups of rows between them. The argument `least` will let us ignore very small groups.
+# A mode is a place where $\hat f$ stops rising, and the slope $\hat f'(x)$ is a positive multiple of $\sum_i v_i\varphi(v_i)$. We count the dips on a fine grid, and add one.
 
 
 # %%
-def count_modes(data, h, least=0):
+def count_modes(data, h):
     x = np.arange(data.min() - h, data.max() + h, h / 6)
     v = (data[:, None] - x) / h
     rising = np.sum(v * np.exp(-(v**2) / 2), axis=0) > 0
-    dips = x[1:][rising[:-1] < rising[1:]]
-    return np.sum(np.bincount(np.searchsorted(dips, data)) >= least)
+    return np.sum(rising[:-1] < rising[1:]) + 1
 
 
 # %%
-def critical_bandwidth(data, k, least=0):
+def critical_bandwidth(data, k):
     low, high = 0, np.ptp(data)
     for _ in range(12):
         h = (low + high) / 2
-        low, high = (h, high) if count_modes(data, h, least) > k else (low, h)
+        low, high = (h, high) if count_modes(data, h) > k else (low, h)
     return high
 
 
@@ -700,44 +699,43 @@ plt.show()
 # %% [markdown]
 # **Figure 14.10.** The 82 galaxies' velocities, smoothed at the critical bandwidths for one to four modes. Each arrow marks the flat shoulder that would become another mode at any smaller $h$.
 #
-# It takes heavy smoothing to get down to two modes, and far less to get down to three. How large is large? We need samples from a density for which the null hypothesis is *true*, and the estimate at $h_k$ is the natural choice: it has $k$ modes, and is smoothed no more than it must be. So we use the smoothed bootstrap. By (3.4) that inflates the variance from the data's $s^2$ to $s^2 + h_k^2$, and the usual recipe shrinks it back:
+# Getting down to two modes takes heavy smoothing, and to three far less. How large is large? We need samples for which the null hypothesis is *true*, and the estimate at $h_k$ is the natural choice: it has $k$ modes, and is smoothed no more than it must be. So we use the smoothed bootstrap. By (3.4) that inflates the variance from the data's $s^2$ to $s^2 + h_k^2$, and the usual recipe shrinks it back:
 #
 # $$
 # X_i^* = \bar X + \frac{X_{I_i} - \bar X + h_kG_i}{\sqrt{1 + h_k^2/s^2}}, \tag{14.11}
 # $$
 #
-# where $I_i$ is a random index and $G_i$ is standard normal. Draw $B$ such samples. If $b$ of them have a larger critical bandwidth than ours, we take the p-value to be $(b + 1)/(B + 1)$: our own sample counts as one more draw, as under the null it would be. We need not even find their critical bandwidths, since a larger one means more than $k$ modes at $h_k$.
+# where $I_i$ is a random index and $G_i$ is standard normal. Draw $B$ such samples. If $b$ of them have a larger critical bandwidth than ours, we take the p-value to be $(b + 1)/(B + 1)$: our own sample counts as one more draw, as under the null it would be. A larger critical bandwidth just means more than $k$ modes at $h_k$.
 
 
 # %%
-def silverman_test(data, k, shrink=True, least=0, B=999):
-    h = critical_bandwidth(data, k, least)
+def silverman_test(data, k, B=999):
+    h = critical_bandwidth(data, k)
     noisy = rng.choice(data, (B, len(data))) + h * rng.normal(size=(B, len(data)))
-    if shrink:
-        noisy = data.mean() + (noisy - data.mean()) / np.sqrt(1 + h**2 / data.var())
-    return (sum(count_modes(X, h, least) > k for X in noisy) + 1) / (B + 1)
+    noisy = data.mean() + (noisy - data.mean()) / np.sqrt(1 + h**2 / data.var())
+    return (sum(count_modes(X, h) > k for X in noisy) + 1) / (B + 1)
 
 
 # %% [markdown]
 # ### Size and power
 #
-# A test's **size** is the chance that it rejects a true null hypothesis, which should not exceed the chosen level. Its **power** is the chance that it rejects a false one. To measure both, we draw 100 samples of 82 from each of four populations, and count those in which a single mode is rejected at the 5% level. Beside the usual recipe we try the one that `npt.mode_test` follows. It does not shrink, and it counts a mode only if that holds more than 2% of the rows, and more than one: here, `least=2`.
+# A test's **size** is the chance that it rejects a true null hypothesis, which should not exceed the chosen level. Its **power** is the chance that it rejects a false one. To measure both, for the usual recipe and for `npt.mode_test`, we draw 100 samples of 82 from each of five populations, and test for a single mode at the 5% level.
 
 # %% jupyter={"source_hidden": true}
 # Count the rejections, with B = 19, the least with which p can reach 0.05.
 populations = {
     "one mode: normal": lambda: rng.normal(size=82),
     "one mode: t with 2 df": lambda: rng.standard_t(2, size=82),
+    "flat top: uniform": lambda: rng.uniform(size=82),
     "two normals, 3 sd apart": lambda: rng.normal(rng.choice([0, 3], 82)),
     "two normals, 4 sd apart": lambda: rng.normal(rng.choice([0, 4], 82)),
 }
-recipes = {"usual recipe": (True, 0), "package's recipe": (False, 2)}
 
 
 def rejects(data):
     return {
-        name: silverman_test(data, 1, *recipe, B=19) <= 0.05
-        for name, recipe in recipes.items()
+        "usual recipe": silverman_test(data, 1, B=19) <= 0.05,
+        "npt.mode_test": npt.mode_test(data, repeats=19, rng=rng).p_value <= 0.05,
     }
 
 
@@ -745,15 +743,18 @@ counts = {
     name: pd.DataFrame(rejects(new()) for _ in range(100)).sum()
     for name, new in populations.items()
 }
-normal, heavy, close, far = counts.values()
+normal, heavy, flat, close, far = counts.values()
 assert normal.max() < 6 and close.max() < 50 and far.iloc[1] < far.iloc[0]
 assert heavy.iloc[0] > 30 and heavy.iloc[1] < 12
+assert flat.iloc[1] < 9 < flat.iloc[0] and far.iloc[1] < 50
 pd.DataFrame(counts).T.rename_axis("rejections in 100 samples")
 
 # %% [markdown]
-# On normal data both versions are **conservative**: their size is below 5%. But with heavy tails the usual recipe finds a false mode in about half of the samples. A lone outlier makes $h_k$ large, and shrinking pulls that outlier inwards in every null sample, so few of them can match it. The package's two changes cure this. (Neither version is safe on a flat-topped density, which is on the brink of having any number of modes.)
+# On normal data both versions are **conservative**: their size is below 5%. But with heavy tails the usual recipe finds a false mode in about half of the samples. A lone outlier makes $h_k$ large, and shrinking pulls that outlier inwards in every null sample, so few of them can match it. So the package does not shrink, and counts a mode only if it holds more than 2% of the rows, and more than one.
 #
-# The cure costs power. Two equal normals have two modes once their means are more than two standard deviations apart. Yet at three both versions usually miss them, and even at four the package's often does, so a large p-value says little.
+# The usual recipe also fails on a flat top, which smoothing rounds into a hump with fewer chance modes. To keep it flat, the package reflects null samples at the ends of the support, as in [chapter 6](06_adaptive.ipynb). It puts each end as far beyond the extreme observation as that is from its neighbour.
+#
+# These safeguards cost power. Two equal normals have two modes once their means are more than two standard deviations apart. Yet at three both versions usually miss them, and even at four the package's does, so a large p-value says little.
 #
 # We fix the rule before looking: use the package's test at the 5% level, work upwards from $k = 1$, and stop at the first $k$ that is not rejected. To claim too many modes, this rule must reject the true number, so its chance of doing so is at most the size of that one test.
 
@@ -773,14 +774,22 @@ usual = [silverman_test(velocity, k, B=299) for k in tests]
 assert max(usual[:2]) < 0.05 < usual[2]
 assert list(np.histogram(velocity, [9, 12.5, 16, 27, 31, 35])[0]) == [7, 0, 72, 0, 3]
 
+# The size for one normal peak on uniform shoulders.
+null = np.random.default_rng(14)
+peaks, shoulders = null.normal(21, 2.2, (400, 82)), null.uniform(9, 35, (400, 82))
+mixed = np.where(null.random((400, 82)) < 0.8, peaks, shoulders)
+size = np.mean([npt.mode_test(X, repeats=19, rng=null).p_value <= 0.05 for X in mixed])
+assert size > 0.07
+print(f"size with flat shoulders: {size:.0%}")
+
 # %% [markdown]
 # **Figure 14.11.** The galaxies' critical bandwidths (blue lines), among those of 999 null samples (grey). One mode and two are rejected at the 5% level, and three are not.
 #
-# The rule stops at three, as it does with the usual recipe. We report *at least three* modes, since a test with so little power cannot rule out a fourth. The evidence is moderate: the first two p-values are not far below 0.05, and each has a simulation error of about 0.005.
+# The rule stops at three, as with the usual recipe. We report *at least three* modes, since a test with so little power cannot rule out a fourth. The small p-values overstate the evidence: on one peak with flat shoulders, much like this one, the test's size exceeds 5%.
 #
 # Counting gives a second opinion. If the density rose all the way to the central mass, a galaxy between 9 and 16 would be at least as likely to lie in the upper half of that range as in the lower. All seven are in the lower half, which has a chance of at most $2^{-7}$; for the three between 27 and 35 the same argument gives only $1/8$. We chose these ranges by eye, which overstates both results, but the slow group is clearly the better supported.
 #
-# For the geyser the test gives a firmer answer.
+# For the geyser the answer is firmer.
 
 # %%
 p_values = [npt.mode_test(eruptions, k, repeats=199, rng=rng).p_value for k in (1, 2)]
@@ -918,7 +927,7 @@ found = [four_p_values(X, residuals[good], T[good]) for good in goods]
 pd.DataFrame(found, goods, names).round(3)
 
 # %% [markdown]
-# Motoring is not straight after all, and food shows signs of a cubic term. Zheng's statistic missed both. A simulation shows why we keep it all the same.
+# Motoring is not straight after all, and food shows signs of a cubic term. Zheng's statistic missed both, so why keep it?
 
 # %% jupyter={"source_hidden": true}
 # Simulate the power of three tests against a bend and against a ripple.
@@ -980,7 +989,7 @@ print(f"fares: mean share {engel.fares.mean():.3f}, largest plausible bow {gap:.
 table.round(3)
 
 # %% [markdown]
-# We have tested seven lines, so Bonferroni's inequality would hold each to $0.05/7 = 0.007$. Even so, the line fails for catering, alcohol, fuel and leisure, while motoring, rejected firmly at 5%, is close to that threshold. Robust $t$ tests of the square confirm all five but fuel, whose departure Zheng's statistic finds. For motoring even a parabola is doubtful. Food is borderline: its cube looks convincing alone, but much less so once we allow for having searched. (When a simulated p-value lies near your threshold, raise `repeats`.)
+# We have tested seven lines, so Bonferroni's inequality would hold each to $0.05/7 = 0.007$. Even so, the line fails for catering, alcohol, fuel and leisure, while motoring, rejected firmly at 5%, is close to that threshold. Robust $t$ tests of the square confirm all five but fuel, whose departure Zheng's statistic finds. For motoring even a parabola is doubtful. Food is borderline: its cube looks convincing alone, but much less so once we allow for having searched. (Near a threshold, raise `repeats`.)
 #
 # Only fares gives no sign of a bend. Yet the 95% interval for its square allows a parabola that bows away from its chord by about as much as the mean share itself. When a test does not reject, report how large a departure the data still allow.
 #

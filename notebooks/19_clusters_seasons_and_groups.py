@@ -140,7 +140,7 @@ assert line.HC3_se.educ < 0.55 * se and 2 < 1 / rho < 2.3 and 8 / D < 2
 assert np.diag(products, 1).mean() > 1.5 * products[0, 7]
 
 # %% [markdown]
-# A year of schooling goes with a wage that is higher by 0.10 in logs, give or take 0.02 at 95% confidence. A band for a curve starts from (19.4) at each point, with the weights $W_i(x)$.
+# A year of schooling goes with a wage that is higher by 0.10 in logs, give or take 0.02 at 95% confidence. (To allow for smoothing bias, the model's sandwich uses a penalty that gives the curve 2 more degrees of freedom than were chosen.)
 #
 # ### Too few clusters
 #
@@ -172,8 +172,35 @@ assert coverage.iloc[0, 1] + 0.1 < coverage.iloc[0, 2] < 0.92
 assert coverage.iloc[:, 3].between(0.92, 0.98).all()
 print(coverage.round(2))
 
+# %% jupyter={"source_hidden": true}
+# Check that a band's design effect is at least (19.4a), and sometimes equal to it.
+# Without clusters, tied rows would count as copies, so we break the ties.
+untied = men.lwage + 1e-9 * np.arange(len(men))
+curves = [
+    npt.nadaraya_watson(men.exper, untied, 1, cluster=labels)
+    for labels in (None, men.nr)
+]
+years = np.arange(1.0, 17)
+alone, together = (
+    npt.confidence_band(curve, points=years, correct_bias=False).standard_error
+    for curve in curves
+)
+e = curves[1].residuals.reshape(545, 8)
+shared = (np.sum(e.sum(axis=1) ** 2) / np.sum(e**2) - 1) / 7
+W = curves[1].weights(years).reshape(-1, 545, 8)
+piling = np.sum(W.sum(axis=2) ** 2, axis=1) / np.sum(W**2, axis=(1, 2))
+assert np.isclose(np.min((together / alone) ** 2 / (1 - shared + shared * piling)), 1)
+
 # %% [markdown]
-# More data do not rescue the interval that ignores clusters. With $G - 1$ degrees of freedom, CR1 is close to its promise with 50 clusters, but with five or ten it is still too short. With $G^* - 1$ it covers throughout, so `additive` uses that, with a $G^*$ for each coefficient. `confidence_band` finds one at each $x$, where the clusters that count are those with weight nearby. Where only a handful have data, the fit absorbs their noise and (19.4) collapses, so the band never uses a smaller variance than independent rows would give. Even so, treat it with caution there.
+# More data do not rescue the interval that ignores clusters. With $G - 1$ degrees of freedom, CR1 is close to its promise with 50 clusters, but with five or ten it is still too short. With $G^* - 1$ it covers throughout, so `additive` uses that, with a $G^*$ for each coefficient.
+#
+# `confidence_band` finds a $G^*$ at each $x$, from the weights $W_i(x)$. Where only a handful of clusters have weight, the fit absorbs their noise, or they may be quiet by chance, and (19.4) collapses. The model (19.1) is steadier, because all the residuals help to estimate its one $\rho$. Dividing (19.2) by $\sigma^2\sum_iW_i^2$ gives its design effect, the **Moulton factor**:
+#
+# $$
+# 1 - \rho + \rho\,\frac{\sum_g\bigl(\sum_{i \in g}W_i\bigr)^2}{\sum_iW_i^2}. \tag{19.4a}
+# $$
+#
+# The band multiplies chapter 14's variance for independent rows by a design effect $D$, which is the largest of this factor, the sandwich's and 1. It multiplies the third cumulant, which measures skewness, by $D^2$, as if every row had been copied $D$ times. Even so, treat a band with caution where clusters are few.
 #
 # Chapter 11's score test of a smooth term also adds within clusters before squaring. Its statistic then cannot exceed $G$, so with few clusters it would seldom or never reach a $\chi^2$ critical value. The package therefore uses that chapter's beta distribution, with $G$ in place of $n$.
 #
@@ -468,7 +495,7 @@ assert 0.12 < errors["unweighted"] < 0.2 and abs(errors["weighted"]) < 0.03
 # %% [markdown]
 # **Figure 19.6.** A survey that favours graduates overstates mean log earnings by about 0.16, and its band gives no warning. Sampling weights remove the bias. The bands are pointwise, and dotted lines mark their centres.
 #
-# Unequal weights usually cost precision, since a few rows do much of the work. The estimate is still a weighted sum, so the sandwich allows for that by itself. Do not pass sampling weights to a routine that reads them as counts of identical rows, or as inverse variances: its estimate will be right and its standard error wrong.
+# Unequal weights usually cost precision, since a few rows do much of the work. The estimate is still a weighted sum, so the sandwich allows for that by itself. Heavily weighted rows may be noisier than the rest, so when a band estimates the noise from nearby residuals, it counts each by $w_i^2$, as the sandwich does. Do not pass sampling weights to a routine that reads them as counts of identical rows, or as inverse variances: its estimate will be right and its standard error wrong.
 #
 # ## Do two groups share a curve?
 #

@@ -467,7 +467,7 @@ def forgeries():
 
 
 # %% [markdown]
-# **Explanation.** Without the shrinkage the null samples would be more spread out than the data. Their critical bandwidths would be larger in proportion, and the test more conservative. `npt.mode_test` accepts that price, as one of its two defences against outliers. Notice that samples from a density with one mode can show several bumps at this bandwidth: seeing a bump is not evidence enough.
+# **Explanation.** Without the shrinkage the null samples would be more spread out than the data. Their critical bandwidths would be larger in proportion, and the test more conservative. `npt.mode_test` accepts that price, as one of its two defences against outliers. It also reflects its null samples at the ends of the support, so that a flat top stays flat. Notice that samples from a density with one mode can show several bumps at this bandwidth: seeing a bump is not evidence enough.
 
 # %% [markdown]
 # ### Question 5b. Three galaxies fewer (2 points)
