@@ -537,7 +537,7 @@ plt.show()
 #
 # ## Children, and schooling
 #
-# With a standard error, we can answer the opening question.
+# Now we can answer the opening question.
 
 # %%
 npt.partially_linear("food ~ nkids + s(logexp)", engel).summary()
@@ -716,7 +716,7 @@ print(f"at the same age        {same_age.params['educ']:.3f}")
 #
 # ### What the data can tell us
 #
-# An unknown link can absorb a good deal. For any $c \ne 0$ and any $b$,
+# For any $c \ne 0$ and any $b$,
 #
 # $$
 # g(\beta^\top x) = g^*(b + c\beta^\top x), \qquad\text{where}\quad g^*(u) = g\bigl((u - b)/c\bigr).
@@ -724,7 +724,7 @@ print(f"at the same age        {same_age.params['educ']:.3f}")
 #
 # So $\beta$ can have no constant term, and its length and sign mean nothing. We fix them by a **normalisation**, with $\lVert\beta\rVert = 1$ and the most important entry positive. What survives is the *ratios*. By the chain rule the effect of $x_j$ is $g'(\beta^\top x)\beta_j$, so $\beta_j/\beta_k$ is the number of units of $x_k$ that are worth one unit of $x_j$, wherever we are on the curve.
 #
-# Even the ratios need three things: the link is smooth and not flat, the regressors are not collinear, and at least one that matters is continuous. To see why we need the last, take two regressors that are each 0 or 1. There are only four kinds of observation, and so four means to fit.
+# Even the ratios need three things: the link is smooth and not flat, the regressors are not collinear, and at least one that matters is continuous. Without the last, two binary regressors leave only four means to fit.
 
 # %% jupyter={"source_hidden": true}
 # Fit the same four means exactly with three different ratios.
@@ -747,7 +747,7 @@ plt.show()
 #
 # ### Estimating it
 #
-# For each trial $\beta$, smooth $Y$ on the index, and keep the $\beta$ with the least residual sum of squares. This is **semiparametric least squares**, and chapter 12's Gauss–Newton steps carry it out. What is new is a standard error. The argument is heuristic. Near the truth, (12.4) made the change in $\beta$ a linear regression on $g'(\beta^\top X_i)X_i$. But the link is refitted too, and absorbs whatever is a function of the index. That is a partially linear model, with the index as its control. So Robinson's argument applies, and we take residuals:
+# For each trial $\beta$, smooth $Y$ on the index, and keep the $\beta$ with the least residual sum of squares. This is **semiparametric least squares**, and chapter 12's Gauss–Newton steps carry it out. Our argument for a standard error is heuristic. Near the truth, (12.4) made the change in $\beta$ a linear regression on $g'(\beta^\top X_i)X_i$. But the link is refitted too, and absorbs whatever is a function of the index. That is a partially linear model, with the index as its control. So Robinson's argument applies, and we take residuals:
 #
 # $$
 # J_i = g'(\beta^\top X_i)\,\bigl\{X_i - \operatorname{E}[X \mid \beta^\top X_i]\bigr\}. \tag{13.12}
@@ -755,7 +755,7 @@ plt.show()
 #
 # To fix the scale, hold one coefficient at 1 and drop its entry from $J_i$. The other coefficients are then ratios, and they converge at the rate $\sqrt n$. If there is only one, its variance is the sandwich (13.10) with $J_i$ in the place of $\tilde Z_i$; the sheet gives the sandwich for several.
 #
-# For the households, the two models tell different stories. In the partially linear model, children shift the Engel curve *up*. In a single-index model they shift it *sideways*: the food share is $g(x - \delta z)$, where $x$ is log spending and $z$ marks children. A couple with children then behaves like a childless one whose spending is smaller by the factor $e^\delta$. There is only one number to find, so we can try a grid of values, giving the link the degrees of freedom that `npt.single_index` chooses.
+# In the partially linear model, children shift the Engel curve *up*. In a single-index model they shift it *sideways*: the food share is $g(x - \delta z)$, where $x$ is log spending and $z$ marks children. A couple with children then behaves like a childless one whose spending is smaller by the factor $e^\delta$. We try a grid of values of $\delta$, giving the link the degrees of freedom that `npt.single_index` chooses.
 
 # %%
 shift = npt.single_index("food ~ logexp + nkids", engel)
@@ -800,32 +800,51 @@ plt.show()
 # %% [markdown]
 # **Figure 13.10.** Left: the residual sum of squares has one clear minimum in $\delta$. Right: once households with children are moved left by $\hat\delta$, both groups follow one link. Large dots are the means of each tenth of a group.
 #
-# What `single_index` adds to one-term pursuit is the last table of its summary.
+# `single_index` adds the last table to pursuit's summary.
 
 # %%
 shift.summary()
 
 # %% [markdown]
-# The entries of the direction have no tests, since their scale is a convention. The tests are of ratios, here $-\delta$, so the regressor that is held at 1 has none. We can reproduce the standard error from (13.12), with `link`, the spline at $\hat\delta$.
+# Only ratios are tested, here $-\delta$. We compute its sandwich from (13.12), with `link`, the spline at $\hat\delta$.
 
 # %%
 J = link.derivative(link.x) * link.refit(link.x, engel.nkids).residuals
-se = np.sqrt(np.sum(J**2 * link.residuals**2)) / np.sum(J**2)
+step = J @ link.residuals / (J @ J)  # One more Gauss–Newton step: almost 0.
+sandwich = np.linalg.norm(contributions(step, J, link.residuals))
+se = shift.ratios.robust_se["nkids"]
+print(f"sandwich {sandwich:.3f}, npteach {se:.3f}: {se / sandwich - 1:.0%} more")
 
+# %% jupyter={"source_hidden": true}
+# Check the sandwich against statsmodels, and the addition by refits of our own.
+assert np.isclose(sandwich, sm.OLS(link.residuals, J).fit(cov_type="HC0").bse[0])
+
+strays = []
+for noise in rng.choice([-1, 1], (11 * 16, len(J))) * link.residuals:
+    refit = npt.single_index(shift.formula, engel.assign(food=engel.food + noise))
+    predicted = -delta + J @ noise / (J @ J)
+    strays.append(refit.params["nkids"] / refit.params["logexp"] - predicted)
+# The package averages only 16 squares, and a rare refit lands far away, so we compare
+# its addition with the median of 11 such averages.
+typical = np.median(np.square(strays).reshape(11, 16).mean(axis=1))
+assert 1 / 3 < (se**2 - sandwich**2) / typical < 3
+
+# %% [markdown]
+# Why more? The sandwich assumes that noise $\varepsilon$ moves the ratio linearly, by $\sum_i J_i\varepsilon_i/\sum_i J_i^2$, but the search can stray from that prediction. So the package adds the residuals to $Y$ with random signs, refits, and adds the mean squared departure to the variance. With a weak signal, the sandwich alone can be far too small.
+
+# %%
 factor, low, high = np.exp(delta + se * np.array([0, -1.96, 1.96]))
-print(f"δ = {delta:.2f}, standard error {se:.3f}")
 print(f"exp(δ) = {factor:.2f}, 95% interval {low:.2f} to {high:.2f}")
 
 
 # %% jupyter={"source_hidden": true}
-# Check the standard error, and compare shifting sideways with shifting up.
+# Compare shifting sideways with shifting up.
 def rss_gap(first, second):
     """The first model's RSS less the second's, and its paired standard error."""
     gaps = np.asarray(first.residuals) ** 2 - np.asarray(second.residuals) ** 2
     return gaps.sum(), gaps.std() * np.sqrt(len(gaps))
 
 
-assert np.isclose(se, shift.ratios.robust_se["nkids"], rtol=0.02)
 upward = npt.partially_linear(f"food ~ nkids + s(logexp, df={link.df - 1})", engel)
 gap, gap_se = rss_gap(upward, shift)
 assert abs(gap) < 2 * gap_se
@@ -835,7 +854,7 @@ print(f"difference {gap:.2f}, paired standard error {gap_se:.2f}")
 # %% [markdown]
 # A couple with children must spend about 65% more than a childless one before its food share falls to the same level. If you accept the food share as a measure of how well off a household is, which is a large *if*, that is the cost of children, or an **equivalence scale**. These data cannot say whether the shift is sideways or up. The curve is not far from straight, and for a straight line the two are the same thing.
 #
-# One index is a strong assumption all the same. It makes every regressor act through the same curve, with effects in fixed ratios. For wages that fails.
+# One index makes every regressor act through the same curve, with effects in fixed ratios. For wages that fails.
 
 # %%
 rivals = {
