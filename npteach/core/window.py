@@ -115,10 +115,11 @@ class Window:
     def _limits(self, t: Array, h: Array) -> tuple[Array, Array]:
         """The window of each t is x[first:last], with one cell to spare at each end."""
         x, radius = self.cells.x, self.reach * h
-        if self.K.support == np.inf:  # Terms are negligible only beside the largest.
-            i = np.searchsorted(x, t)
-            nearest = np.abs(x.take([i - 1, i], mode="clip") - t).min(axis=0)
-            radius = np.hypot(radius, nearest)
+        if self.K.support == np.inf:
+            # Terms are negligible only beside the largest, which may be left out.
+            around = np.searchsorted(x, t) + np.arange(4)[:, None]
+            distances = np.abs(np.r_[[np.inf] * 2, x, [np.inf] * 2][around] - t)
+            radius = np.hypot(radius, np.sort(distances, axis=0)[1])
         first = np.searchsorted(x, t - radius, side="left") - 1
         last = np.searchsorted(x, t + radius, side="right") + 1
         return np.maximum(first, 0), np.minimum(last, len(x))
