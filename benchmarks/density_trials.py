@@ -50,6 +50,10 @@ def modes(sample: Callable[[Generator], Array], measure: str, rng: Generator) ->
     return {("mode_test", measure): rejects(test.p_value)}
 
 
+def on_a_plinth(rng: Generator) -> Array:
+    return np.r_[rng.triangular(2, 3, 4, 300), rng.uniform(0, 10, 200)]
+
+
 def with_outlier(rng: Generator) -> Array:
     return np.r_[BIMODAL.sample(499, rng), 50]
 
@@ -64,6 +68,11 @@ MODES = {
     "normal": (partial(draw, stats.norm(), 500), "size"),
     "t(2)": (partial(draw, stats.t(2), 500), "size"),
     "uniform": (partial(draw, stats.uniform(), 500), "size"),
+    "a triangle on a uniform": (on_a_plinth, "size"),
+    "three falling steps": (
+        lambda rng: rng.random(500) * rng.choice([1, 3, 9], 500),
+        "size",
+    ),
     "normal, rounded to 0.5": (lambda rng: np.rint(rng.normal(0, 2, 500)) / 2, "size"),
     "bimodal": (partial(draw, BIMODAL, 500), "power"),
     "bimodal, one far outlier": (with_outlier, "power"),

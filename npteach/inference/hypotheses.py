@@ -12,7 +12,6 @@ from numpy.typing import ArrayLike
 from ..core.frozen import Frozen
 from ..core.inputs import Array, Seed, positive, require_spread, whole
 from ..core.kernels import GAUSSIAN
-from ..core.pairs import linear_bins
 from ..core.plotting import Axes, labelled_axes
 from ..core.rows import Rows, chunks, observations
 from ..core.window import Accuracy, Window
@@ -20,6 +19,7 @@ from ..density.bandwidth import silverman
 from ..density.sample import Sample
 from ..theory.simulation import monte_carlo
 from .linear import nearby
+from .modes import critical_bandwidth, mode_ranks, null_quantiles
 from .resampling import draw_among, random_signs
 
 
@@ -32,8 +32,8 @@ def mode_test(
     estimate has no more modes. Real modes need a large h to smooth them away. A mode
     counts only if the rows between the dips on each side of it are over 2% of all, and
     more than one; so stray values in a tail neither make modes nor hide them. Null
-    samples come from the estimate at that h, reflected at the ends of the support so
-    that a flat top stays flat, and are rounded as the data were.
+    samples come from a step density with the modes that remain at that h, which is flat
+    wherever the data allow. They are rounded as the data were.
 
     Parameters
     ----------
@@ -64,46 +64,25 @@ def mode_test(
             f"modes must be fewer than the {len(sample.x)} distinct values of x, and "
             f"than 25, not {modes}."
         )
-    z, step = np.sort(rows.x), sample.step
-    z -= z[len(z) // 2]
-    h = _critical_bandwidth(z, modes, start=sample.spread(), halvings=12)
-    # The support is taken to reach as far past each extreme as that is from the next.
-    low, high = 2 * z[0] - z[1] - step / 2, 2 * z[-1] - z[-2] + step / 2
+    rng, n, step = np.random.default_rng(rng), len(rows), sample.step
+    z = np.sort(rows.x)
+    z -= z[n // 2]
+    cells = Rows(z).pooled(sample.spread() / 2000)
+    h = critical_bandwidth(cells, modes, sample.spread(), halvings=12)
+    start = 1.001 * h or sample.spread()
+    ranks = mode_ranks(cells, start)
+    # Stray values beyond the outermost modes are left out of the null density.
+    first, last = (ranks[0, 0], ranks[-1, 2]) if len(ranks) else (0, n)
+    unrounded = np.sort(z + step * (rng.random(n) - 0.5))[first:last]
+    quantiles = null_quantiles(unrounded, ranks[:, 1] - first)
+    levels = np.linspace(0, 1, len(quantiles))
 
     def draw(rng: np.random.Generator) -> float:
-        new = rng.choice(z, len(z)) + h * rng.standard_normal(len(z))
-        new = np.sort(high - np.abs((new - low) % (2 * (high - low)) + low - high))
+        new = np.interp(np.sort(rng.random(n)), levels, quantiles)
         new = step * np.rint(new / step) if step else new
-        return _critical_bandwidth(new, modes, start=h or sample.spread(), halvings=5)
+        return critical_bandwidth(Rows(new).pooled(start / 2000), modes, start, 5)
 
     return ModeTest(f"at most {modes} mode(s)", h, monte_carlo(draw, repeats, rng), h)
-
-
-def _critical_bandwidth(x: Array, modes: int, start: float, halvings: int) -> float:
-    """Bisect on h for sorted x. A Gaussian estimate only loses modes as h grows."""
-    cells = Rows(x).pooled(start / 2000)
-    gaps, v = np.diff(cells.x), np.arange(-128, 129) / 16
-    slope = -v * GAUSSIAN(v)
-
-    def too_many(h: float) -> bool:
-        # A lattice has 16 nodes to h. Nothing interacts across 12h, so gaps are cut.
-        position = 16 * np.r_[0, np.minimum(gaps / h, 12).cumsum()]
-        bins = linear_bins(position, cells.weight, int(position[-1]) + 2)
-        rising = np.convolve(bins, slope)[128:-128] > 0
-        dips = np.flatnonzero(rising[:-1] < rising[1:])
-        sizes = np.add.reduceat(bins, np.r_[0, dips + 1])
-        return int(np.sum(sizes > max(0.02 * len(x), 1.5))) > modes
-
-    high = start
-    while too_many(high):
-        high *= 1.5
-    while not too_many(low := high / 1.5):
-        if (high := low) < start / 1e6:  # No h gives so many modes of any size.
-            return 0.0
-    for _ in range(halvings):
-        middle = (low + high) / 2
-        low, high = (middle, high) if too_many(middle) else (low, middle)
-    return (low + high) / 2
 
 
 def specification_test(

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import npteach as npt
+from npteach.inference.modes import null_quantiles
 
 GALAXIES = npt.datasets.galaxies().velocity.to_numpy()
 
@@ -47,17 +48,38 @@ def test_a_large_sample_has_the_critical_bandwidth_of_its_law():
     assert h == pytest.approx(np.sqrt(2**2 - 1), rel=0.005)
 
 
-def test_the_galaxies_have_at_least_three_modes():
-    p = [npt.mode_test(GALAXIES, k, repeats=999, rng=0).p_value for k in (2, 3)]
-    assert p[0] < 0.05 < p[1]
+def test_a_far_outlier_leaves_the_evidence_for_two_modes():
+    z = stats.norm.ppf((np.arange(40) + 0.5) / 40)
+    for x in np.r_[z, z + 5], np.r_[z, z + 5, 40]:
+        assert npt.mode_test(x, repeats=199, rng=0).p_value <= 0.02
+
+
+def test_the_null_density_finds_the_steps_of_a_step_density():
+    levels, edges = [0, 0.1, 0.6, 0.7, 1], [0, 2, 3, 6, 7]  # It has two modes.
+    x = np.interp(np.sort(np.random.default_rng(0).random(20_000)), levels, edges)
+    quantiles = null_quantiles(x, np.array([7_000, 17_000]))
+    truth = np.interp(np.linspace(0, 1, 20_002), levels, edges)
+    assert np.mean(np.abs(quantiles - truth)) < 0.03
+    assert len(np.unique(np.diff(quantiles).round(9))) == 4
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_tiny_or_tied_sample_gets_a_p_value(seed):
+    rng = np.random.default_rng(seed)
+    x = np.r_[0, 1, rng.poisson(3, seed) ** (1 + seed % 3)]
+    test = npt.mode_test(x, repeats=9, rng=rng)
+    assert np.isfinite(test.null_draws).all() and 0 < test.p_value <= 1
 
 
 def test_the_mode_test_holds_its_size_and_has_power():
     def test(draw):
         return lambda rng: npt.mode_test(draw(rng), repeats=19, rng=rng)
 
+    half = np.arange(500) % 2
     assert rejections(test(lambda rng: rng.standard_t(2, 200)), 100) <= 0.08
     assert rejections(test(lambda rng: rng.random(500)), 100) <= 0.08
+    tower = test(lambda rng: rng.normal(0, 0.1, 500) + rng.uniform(-1, 1, 500) * half)
+    assert rejections(tower, 100) <= 0.08  # One peak on flat shoulders.
     assert rejections(test(lambda rng: rng.binomial(8, 0.5, 3000)), 25) <= 0.08
     assert rejections(test(lambda rng: npt.marron_wand(7).sample(200, rng)), 20) > 0.9
 
