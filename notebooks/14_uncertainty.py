@@ -36,6 +36,7 @@ from scipy import optimize, special, stats
 
 import npteach as npt
 from npteach.course import TRUTH, explore, panels, points, rug, running_example, setup
+from npteach.inference.modes import null_quantiles
 
 setup()
 rng = np.random.default_rng(14)
@@ -719,14 +720,16 @@ def silverman_test(data, k, B=999):
 # %% [markdown]
 # ### Size and power
 #
-# A test's **size** is the chance that it rejects a true null hypothesis, which should not exceed the chosen level. Its **power** is the chance that it rejects a false one. To measure both, for the usual recipe and for `npt.mode_test`, we draw 100 samples of 82 from each of five populations, and test for a single mode at the 5% level.
+# A test's **size** is the chance that it rejects a true null hypothesis, which should not exceed the chosen level. Its **power** is the chance that it rejects a false one. To measure both, we test for a single mode at the 5% level, in 200 samples of 82 from each population below. The third, a normal peak on a uniform base, resembles the galaxies.
 
 # %% jupyter={"source_hidden": true}
 # Count the rejections, with B = 19, the least with which p can reach 0.05.
 populations = {
     "one mode: normal": lambda: rng.normal(size=82),
     "one mode: t with 2 df": lambda: rng.standard_t(2, size=82),
-    "flat top: uniform": lambda: rng.uniform(size=82),
+    "one mode: peak on flat shoulders": lambda: np.where(
+        rng.random(82) < 0.8, rng.normal(21, 2.2, 82), rng.uniform(9, 35, 82)
+    ),
     "two normals, 3 sd apart": lambda: rng.normal(rng.choice([0, 3], 82)),
     "two normals, 4 sd apart": lambda: rng.normal(rng.choice([0, 4], 82)),
 }
@@ -739,55 +742,54 @@ def rejects(data):
     }
 
 
-counts = {
-    name: pd.DataFrame(rejects(new()) for _ in range(100)).sum()
+rates = {
+    name: pd.DataFrame(rejects(new()) for _ in range(200)).mean()
     for name, new in populations.items()
 }
-normal, heavy, flat, close, far = counts.values()
-assert normal.max() < 6 and close.max() < 50 and far.iloc[1] < far.iloc[0]
-assert heavy.iloc[0] > 30 and heavy.iloc[1] < 12
-assert flat.iloc[1] < 9 < flat.iloc[0] and far.iloc[1] < 50
-pd.DataFrame(counts).T.rename_axis("rejections in 100 samples")
+normal, heavy, flat, close, far = rates.values()
+assert max(*normal, heavy.iloc[1], flat.iloc[1]) < 0.05
+assert heavy.iloc[0] > 0.3 and flat.iloc[0] > 0.1
+assert close.max() < 0.5 and far.iloc[1] < 0.5 < far.iloc[0]
+pd.DataFrame(rates).T.rename_axis("share of samples rejected")
 
 # %% [markdown]
-# On normal data both versions are **conservative**: their size is below 5%. But with heavy tails the usual recipe finds a false mode in about half of the samples. A lone outlier makes $h_k$ large, and shrinking pulls that outlier inwards in every null sample, so few of them can match it. So the package does not shrink, and counts a mode only if it holds more than 2% of the rows, and more than one.
+# On normal data both versions are **conservative**: their size is below 5%. But with heavy tails the usual recipe often finds a false mode. A lone outlier makes $h_k$ large, and shrinking pulls it inwards in every null sample, so few can match it. The package does not shrink, and counts a mode only if it holds more than 2% of the rows, and more than one.
 #
-# The usual recipe also fails on a flat top, which smoothing rounds into a hump with fewer chance modes. To keep it flat, the package reflects null samples at the ends of the support, as in [chapter 6](06_adaptive.ipynb). It puts each end as far beyond the extreme observation as that is from its neighbour.
+# The usual recipe also fails on flat shoulders. Flat stretches breed chance modes, but smoothing at $h_k$ rounds them into slopes, so null samples have too few. The package draws instead from a step density with the $k$ modes that remain at $h_k$. On each slope it takes Grenander's estimate, the monotone density of greatest likelihood ([chapter 18](18_shape_restrictions.ipynb)), and merges neighbouring steps unless they differ significantly. It omits strays beyond the outer modes.
 #
-# These safeguards cost power. Two equal normals have two modes once their means are more than two standard deviations apart. Yet at three both versions usually miss them, and even at four the package's does, so a large p-value says little.
+# These safeguards cost power. Two equal normals have two modes once their means are over two standard deviations apart. Yet even at four the package usually misses them, so a large p-value says little.
 #
-# We fix the rule before looking: use the package's test at the 5% level, work upwards from $k = 1$, and stop at the first $k$ that is not rejected. To claim too many modes, this rule must reject the true number, so its chance of doing so is at most the size of that one test.
+# We fix the rule before looking: use the package's test at the 5% level, work upwards from $k = 1$, and stop at the first $k$ that is not rejected. To claim too many modes, this rule must reject the true number, so its chance of doing so is at most that one test's size.
 
 # %%
-tests = {k: npt.mode_test(velocity, k, repeats=999, rng=rng) for k in [1, 2, 3]}
+tests = {k: npt.mode_test(velocity, k, repeats=4999, rng=rng) for k in [1, 2, 3]}
 
 # %% jupyter={"source_hidden": true}
-# Plot the null distributions, and audit the verdict.
+# Plot the null densities and distributions, and audit the verdict.
 titles = [f"At most {k}: p = {test.p_value:.3f}" for k, test in tests.items()]
-for ax, (k, test) in zip(panels(titles), tests.items()):
+first, *axes = panels(["Null densities with one mode", *titles], share=False)
+smoothed = npt.kde(velocity, critical[1])(x)
+edges = null_quantiles(np.sort(velocity), [np.sum(velocity < x[smoothed.argmax()])])
+first.stairs(1 / (83 * np.diff(edges)), edges, color="C0", lw=1.8, label="steps")
+first.plot(x, smoothed, color="C1", label="smoothed")
+rug(velocity, first).set(xlabel="velocity (1000 km/s)", ylabel="density")
+first.legend()
+for ax, (k, test) in zip(axes, tests.items()):
     assert np.isclose(test.critical_bandwidth, critical[k], rtol=0.015)
     test.plot(ax, bins=np.linspace(0, 4.5, 46))
 plt.show()
 
-assert max(tests[1].p_value, tests[2].p_value) < 0.05 < tests[3].p_value
-usual = [silverman_test(velocity, k, B=299) for k in tests]
+assert 0.02 < tests[1].p_value < 0.05 and min(tests[k].p_value for k in (2, 3)) > 0.2
+usual = [silverman_test(velocity, k) for k in tests]
 assert max(usual[:2]) < 0.05 < usual[2]
 assert list(np.histogram(velocity, [9, 12.5, 16, 27, 31, 35])[0]) == [7, 0, 72, 0, 3]
 
-# The size for one normal peak on uniform shoulders.
-null = np.random.default_rng(14)
-peaks, shoulders = null.normal(21, 2.2, (400, 82)), null.uniform(9, 35, (400, 82))
-mixed = np.where(null.random((400, 82)) < 0.8, peaks, shoulders)
-size = np.mean([npt.mode_test(X, repeats=19, rng=null).p_value <= 0.05 for X in mixed])
-assert size > 0.07
-print(f"size with flat shoulders: {size:.0%}")
-
 # %% [markdown]
-# **Figure 14.11.** The galaxies' critical bandwidths (blue lines), among those of 999 null samples (grey). One mode and two are rejected at the 5% level, and three are not.
+# **Figure 14.11.** Top left: the galaxies' step density keeps the flat shoulders that the estimate at $h_1$ rounds off. Elsewhere: their critical bandwidths (blue lines) among 4,999 null draws (grey). One mode is narrowly rejected, and two are not.
 #
-# The rule stops at three, as with the usual recipe. We report *at least three* modes, since a test with so little power cannot rule out a fourth. The small p-values overstate the evidence: on one peak with flat shoulders, much like this one, the test's size exceeds 5%.
+# We report *modest evidence of at least two modes*. The first p-value is borderline: with the default 499 draws, simulation error (sd 0.008) could carry it past 0.05. The usual recipe claims at least three, but it fails on just this shape. A third group is unproven.
 #
-# Counting gives a second opinion. If the density rose all the way to the central mass, a galaxy between 9 and 16 would be at least as likely to lie in the upper half of that range as in the lower. All seven are in the lower half, which has a chance of at most $2^{-7}$; for the three between 27 and 35 the same argument gives only $1/8$. We chose these ranges by eye, which overstates both results, but the slow group is clearly the better supported.
+# Counting agrees. If the density rose all the way to the central mass, a galaxy between 9 and 16 would be at least as likely to lie in the upper half of that range as in the lower. All seven are in the lower half, which has a chance of at most $2^{-7}$; for the three between 27 and 35 the same argument gives only $1/8$. We chose these ranges by eye, which overstates both results, but only the slow group is well supported.
 #
 # For the geyser the answer is firmer.
 
@@ -999,8 +1001,8 @@ table.round(3)
 # - Correct the bias with a fourth-order kernel or a local quadratic, *and* use the corrected estimate's standard error. Or undersmooth. Neither helps at a jump.
 # - A claim about shape needs a simultaneous band. Its critical value, usually about 3, comes from the multiplier bootstrap or from a bound on crossings.
 # - The ordinary bootstrap measures variability and not bias; the smoothed bootstrap can estimate bias. Under heteroskedasticity use the ordinary or the wild bootstrap, and not the residual one.
-# - To test a hypothesis, resample from a world in which it is true, and repeat in each resample every choice that you made on the data.
-# - A test that does not reject may only lack power. Silverman's gives a lower bound on the number of modes, and Zheng's can miss a gentle bend.
+# - To test a hypothesis, resample from a world in which it is true, and repeat in each resample every choice that you made on the data. Which world matters: an oversmoothed one makes chance modes look real.
+# - A test that does not reject may only lack power. Silverman's gives a lower bound on the number of modes (for the galaxies, a tentative two), and Zheng's can miss a gentle bend.
 #
 # On [the exercise sheet](../exercises/14_uncertainty/14_uncertainty.ipynb) you correct a bias in another way, build bands and tests of your own, and ask whether earnings are quadratic in age. [Chapter 15](15_your_own_data.ipynb) puts the whole course to work on a file of yours.
 #

@@ -445,7 +445,7 @@ def question_5a():
 
 
 # %% [markdown]
-# Here are the galaxies, and two of your samples from the nearest thing to them that has a single mode. All three are smoothed alike.
+# Here are the galaxies, and two of your samples from the usual recipe's null density with a single mode. All three are smoothed alike.
 
 # %%
 velocity = np.sort(npt.datasets.galaxies().velocity.to_numpy()) / 1000
@@ -467,12 +467,12 @@ def forgeries():
 
 
 # %% [markdown]
-# **Explanation.** Without the shrinkage the null samples would be more spread out than the data. Their critical bandwidths would be larger in proportion, and the test more conservative. `npt.mode_test` accepts that price, as one of its two defences against outliers. It also reflects its null samples at the ends of the support, so that a flat top stays flat. Notice that samples from a density with one mode can show several bumps at this bandwidth: seeing a bump is not evidence enough.
+# **Explanation.** Without the shrinkage the null samples would be more spread out than the data. Their critical bandwidths would be larger in proportion, and the test more conservative. But (14.11) pulls outliers inwards and rounds off flat shoulders, and either can make the test reject too often. So `npt.mode_test` draws from a step density instead, which stays flat wherever the data allow. Notice that samples from a density with one mode can show several bumps at this bandwidth: seeing a bump is not evidence enough.
 
 # %% [markdown]
 # ### Question 5b. Three galaxies fewer (2 points)
 #
-# With all 82 galaxies, the critical bandwidth for at most two modes is 2.50 thousand km/s, and its size is the evidence for a third group. `velocity` is sorted. Predict what happens to that bandwidth in each of these cases, and then find out. Count every local maximum of the Gaussian estimate on a fine grid, and search over $h$. `npt.mode_test` will not serve here, since it ignores a mode that holds a single observation.
+# With all 82 galaxies, the critical bandwidth for at most two modes is 2.50 thousand km/s, and the usual recipe takes its size as evidence for a third group. `velocity` is sorted. Predict what happens to that bandwidth in each of these cases, and then find out. Count every local maximum of the Gaussian estimate on a fine grid, and search over $h$. `npt.mode_test` will not serve here, since it ignores a mode that holds a single observation.
 #
 # - `h_none`: the three fastest galaxies are removed, leaving none of their group.
 # - `h_one`: the two fastest are removed, leaving one.
@@ -520,7 +520,7 @@ def question_5b():
 
 
 # %% [markdown]
-# **Explanation.** Without the three, the critical bandwidth falls from 2.5 to under 1, so the chapter's third group rests on them alone. Yet a single one of them restores more than half of the loss. The statistic measures how *isolated* a bump is, far more than how much probability it holds. That is why `npt.mode_test` ignores modes that hold very few rows. Before you report a mode in a tail, count the observations in it, and check that they are not errors of recording.
+# **Explanation.** Without the three, the critical bandwidth falls from 2.5 to under 1, so the usual recipe's third mode, which `npt.mode_test` does not confirm, rests on them alone. Yet a single one of them restores more than half of the loss. The statistic measures how *isolated* a bump is, far more than how much probability it holds. That is why `npt.mode_test` ignores modes that hold very few rows. Before you report a mode in a tail, count the observations in it, and check that they are not errors of recording.
 
 # %% [markdown]
 # ## Question 6. Reading a band (2 points)
