@@ -26,8 +26,8 @@ class PenalisedFit:
 
     Attributes
     ----------
-    theta, eta, deviance
-        The coefficients, the linear predictor Xθ, and the sum of the losses.
+    theta, eta, loss, deviance
+        The coefficients, the linear predictor Xθ, each row's loss, and their sum.
     score, weight
         Each row's score and working weight, both times wᵢ.
     cost, active
@@ -57,27 +57,30 @@ class PenalisedFit:
         ]
         self.active = np.empty((0, X.size))
         self.constraints = np.vstack([self.active, *shapes])  # They hold if Aθ ≥ 0.
-        start = family.start(rows)
-        self.null_deviance = self._deviance(np.array(start))
+        start = np.array(family.start(rows))
+        self.null_deviance = float(rows.weighted(family.loss(rows.y, start)).sum())
         if theta is None or shapes:  # A constant has every shape.
             theta = start * np.eye(1, X.size)[0]
         self.move_to(theta, X @ theta)
 
-    def move_to(self, theta: Array, eta: Array, deviance: float | None = None) -> None:
+    def move_to(self, theta: Array, eta: Array, loss: Array | None = None) -> None:
         """Work out the least squares problem that matches the loss at these θ."""
         rows, self.theta, self.eta = self.rows, theta, eta
-        self.deviance = self._deviance(eta) if deviance is None else deviance
+        self.loss = self.family.loss(rows.y, eta) if loss is None else loss
+        self.deviance = float(rows.weighted(self.loss).sum())
         self.score, self.weight = map(rows.weighted, self.family.working(rows.y, eta))
         self.gradient = self.X.total(self.score)
         vars(self).pop("G", None)
+
+    @property
+    def working_rss(self) -> float:
+        """That problem's residual sum of squares, which is Pearson's statistic."""
+        return float(self.score @ (self.score / self.weight))
 
     @cached_property
     def G(self) -> Array:
         """X′WX, for the working weights."""
         return self.X.plain_gram if self.squares else self.X.gram(self.weight)
-
-    def _deviance(self, eta: Array) -> float:
-        return float(self.rows.weighted(self.family.loss(self.rows.y, eta)).sum())
 
     def step(self) -> float:
         """Solve that problem and move there. Return the step's length, in variances."""
@@ -98,13 +101,16 @@ class PenalisedFit:
             step += linalg.cho_solve((L, True), A.T @ (push / lengths))
             self.active = A[push > 0]
         before, move = self.deviance + self.cost @ self.theta**2, self.X @ step
-        for _ in range(30):  # Halve a step that overshoots.
-            deviance = self._deviance(eta := self.eta + move)
+        # Halve a step that overshoots: in all, or in a thin tail that the sum hides.
+        allowed = 2 * self.loss + 10 * self.null_deviance / len(rows)
+        for _ in range(30):
+            loss = self.family.loss(rows.y, eta := self.eta + move)
             theta = self.theta + step
-            if self.squares or deviance + self.cost @ theta**2 <= before:
+            after = rows.weighted(loss).sum() + self.cost @ theta**2
+            if self.squares or (after <= before and np.all(loss <= allowed)):
                 break
             step, move = step / 2, move / 2
-        self.move_to(theta, eta, deviance)
+        self.move_to(theta, eta, loss)
         return np.sum((step @ L) ** 2) * len(rows) / (self.null_deviance + 1e-300)
 
     def settle(self) -> PenalisedFit:

@@ -43,13 +43,15 @@ def tuned(fit: PenalisedFit, refine: bool = True) -> PenalisedFit:
         if chosen and count:  # A fit that is too smooth overstates a design effect.
             sigma2, latest = noise(fit)
             effects = np.minimum(effects, latest)
-            worth = fit.deviance / (sigma2 * effects) * room / (room - before.sum())
+            worth = fit.working_rss / (sigma2 * effects) * room / (room - before.sum())
         for j in bending:
             smooth, span = fit.smooths[j], fit.X.spans[j + 1]
             rho = smooth.basis.penalties
             own = _information(fit, span, [0, *smooth.lines])[0]
             if j in chosen and count:
-                _choose(fit, j, worth[j], most=(room - fit.df.sum() + fit.df[j]) / 2)
+                most = (room - fit.df.sum() + fit.df[j]) / 2
+                # Choices that still go round in a cycle stop at its smoothest point.
+                _choose(fit, j, worth[j], most if count < 25 else fit.df[j])
             else:  # A df that is to be chosen starts low.
                 start = min(4 * len(rho), len(own) / 2, room / (10 * len(before)))
                 df = start if smooth.df is None else smooth.df
@@ -89,7 +91,7 @@ def _refined(fit: PenalisedFit, converged: bool) -> PenalisedFit | None:
     new.penalties, new.df = fit.penalties, fit.df
     for smooth, span, penalties in zip(smooths, X.spans[1:], fit.penalties):
         new.cost[span] = penalties @ smooth.basis.penalties
-    return new
+    return new.settle() if len(new.constraints) else new  # It starts from a constant.
 
 
 def _information(
@@ -109,8 +111,8 @@ def _choose(fit: PenalisedFit, j: int, worth: float, most: float) -> None:
     rho = fit.smooths[j].basis.penalties
     others, theta = [*range(span.start), *range(span.stop, fit.X.size)], fit.theta[span]
     A, b, gain = _information(fit, span, others)
-    # The penalised deviance without this term's bends, to second order. It is not 0.
-    without = fit.deviance + fit.cost[others] @ fit.theta[others] ** 2 - gain
+    # The penalised sum of squares without this term's bends. It is never quite 0.
+    without = fit.working_rss + fit.cost[others] @ fit.theta[others] ** 2 - gain
     rounding = (100 * ROUNDING) ** 2 * (fit.rows.y @ fit.rows.y) or 1.0
     without = max(without + theta @ (A @ theta + 2 * b), 0) + rounding
     for k in range(len(rho)):

@@ -98,6 +98,32 @@ def test_derivatives_are_on_the_scale_of_the_response(family):
     )
 
 
+def test_a_step_that_overshoots_in_a_thin_tail_does_not_roughen_the_curve():
+    x = np.random.default_rng(1).standard_normal(100_000)
+    p = expit(4 * np.sin(2 * x) * np.exp(-(x**2) / 8))
+    y = np.random.default_rng(3).random(len(x)) < p
+    m = npt.smoothing_spline(x, y, family="binomial")
+    assert m.df < 50 and np.sqrt(np.mean((m.fitted - p) ** 2)) < 0.01
+
+
+@pytest.mark.parametrize("family", ["binomial", "poisson"])
+def test_a_few_events_give_a_smooth_curve(family):
+    for rng in np.random.default_rng(0).spawn(30):
+        data = {"x": rng.normal(size=200), "y": 1.0 * (np.arange(200) < 3)}
+        model = npt.additive("y ~ s(x)", data, family=family)
+        assert model.converged and model.df.sum() < 10
+
+
+def test_a_shape_does_not_make_a_rate_ask_for_needless_knots():
+    rng = np.random.default_rng(0)
+    a, b = rng.normal(size=(2, 3000))
+    rate = np.exp(1 + 4 * np.exp(-4 * a**2) + np.tanh(3 * b))
+    data = {"a": a, "b": b, "y": rng.poisson(rate)}
+    model = npt.additive("y ~ s(a) + s(b, shape='increasing')", data, family="poisson")
+    assert np.mean((model.fitted - rate) ** 2 / rate) < 0.03
+    assert len(model._fit.theta) < 6 * model.df.sum()  # Knots double at 3 a df.
+
+
 def test_a_far_outlier_and_a_separating_bend_give_finite_fits():
     rng = np.random.default_rng(0)
     x = rng.normal(size=300)
