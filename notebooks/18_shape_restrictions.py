@@ -437,7 +437,7 @@ ratio = (risk.increasing / risk.free).to_numpy()
 assert abs(ratio[0] - 1) < 0.05 and 0.55 < ratio[1] < 0.9
 assert ratio[2] > 2 and ratio[3] > 10 and floor < risk.increasing.iloc[3] < 1.2 * floor
 print(f"no increasing curve comes nearer to the dip than {floor:.1f}")
-risk.rename_axis(["truth", "n"]).round(2)
+risk.rename_axis(["truth", "n"]).round(2) + 0  # Adding 0 turns −0 into 0.
 
 # %% [markdown]
 # A true restriction helps only where the free fit would have broken it. On the steep curve that hardly ever happens, and we gain nothing to speak of. On the level stretch the free fit wanders up and down, so the restriction removes roughly a fifth of the error. If the true slope is positive everywhere, violations grow rare as $n$ grows and the gain disappears: a shape does not improve a smoother's rate of convergence.
