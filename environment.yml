@@ -16,6 +16,7 @@ dependencies:
   - scipy>=1.14
   - statsmodels>=0.14.4
   - sympy>=1.13
+  - threadpoolctl>=3.5
   - tqdm>=4.66
   # For the tests, and for grading
   - hatchling

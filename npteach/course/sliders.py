@@ -1,5 +1,6 @@
 """Sliders that redraw a figure."""
 
+import gc
 import inspect
 import os
 from base64 import b64encode
@@ -77,6 +78,10 @@ def explore(draw: Callable[..., Any], **choices: Iterable[Any]) -> None:
     if "NPTEACH_MODE" in os.environ:  # These outputs are stored, for other kernels.
         display({"text/plain": hint}, first, raw=True)
         return
+    # A sweep for garbage through every loaded library would stall some redraws.
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
     # The picture is part of the widget, which a reloaded page gets from the kernel.
     figure = ipywidgets.HTML(picture(first))
     box = ipywidgets.VBox([*controls.values(), figure]).add_class("npteach-slider")

@@ -5,6 +5,7 @@ import pandas as pd
 from scipy.special import betaincc, fdtrc
 
 from ..core.inputs import Array
+from ..core.threads import one_thread
 from ..regression.penalised import PenalisedFit, inverse
 from ..regression.penalty import Spectrum
 from ..regression.smoothness import noise
@@ -13,6 +14,7 @@ from .sandwich import level_variance, score_products, score_variance
 from .summary import Table
 
 
+@one_thread()
 def covariance(fit: PenalisedFit, df_resid: float) -> Array:
     """V(M + σ²C)V. The first part is the variance of θ̂, and the second its bias.
 
@@ -34,6 +36,7 @@ def covariance(fit: PenalisedFit, df_resid: float) -> Array:
     return cov
 
 
+@one_thread()
 def robust_tables(
     fit: PenalisedFit, parts: dict[str, Part], cov: Array, df_tests: Array
 ) -> dict[str, Table]:

@@ -16,6 +16,7 @@ from scipy.optimize import nnls
 from ..core.inputs import Array
 from ..core.rows import Rows
 from ..core.search import Search
+from ..core.threads import one_thread
 from .families import Family, Quantile
 from .matrix import Matrix
 from .smooth import Smooth
@@ -113,6 +114,7 @@ class PenalisedFit:
         self.move_to(theta, eta, loss)
         return np.sum((step @ L) ** 2) * len(rows) / (self.null_deviance + 1e-300)
 
+    @one_thread()
     def settle(self) -> PenalisedFit:
         """Step until the minimum is reached, or say why there is none."""
         reached = any(self.step() < 1e-9 or self.squares for _ in range(200))
@@ -174,6 +176,7 @@ class PenalisedFit:
         return self.weight * self.X.quadratic(self.constrained)
 
 
+@one_thread()
 def inverse(H: Array) -> Array:
     """The inverse of a positive definite matrix, whatever its columns' units."""
     if not H.size:

@@ -7,6 +7,7 @@ from scipy import linalg
 
 from ..core.inputs import ROUNDING, Array
 from ..core.rows import Rows
+from ..core.threads import one_thread
 from .families import Family, Quantile
 from .matrix import Block, Matrix
 from .penalised import PenalisedFit, inverse
@@ -28,6 +29,7 @@ def penalised_fit(
     return tuned(PenalisedFit(X, smooths, rows, family))
 
 
+@one_thread()
 def tuned(fit: PenalisedFit, refine: bool = True) -> PenalisedFit:
     """Alternate Newton's steps with the choice of λ and the knots, until none moves."""
     bending = [j for j, smooth in enumerate(fit.smooths) if smooth.basis.penalties.size]
@@ -80,7 +82,11 @@ def _refined(fit: PenalisedFit, converged: bool) -> PenalisedFit | None:
     X, rows = fit.X, fit.rows
     # Rows of a cluster are alike for a reason that more knots would not mend.
     telling = rows.cluster is None and fit.deviance > 1e-8 * fit.null_deviance
-    score = (fit.score, fit.score**2 * rows.copies) if telling and converged else None
+    e = fit.score
+    if len(fit.active):  # Nor would they mend a false shape, so look at the free fit.
+        V = inverse(fit.G + np.diag(fit.cost))
+        e = e - fit.weight * (X @ (V @ (fit.gradient - fit.cost * fit.theta)))
+    score = (e, e**2 * rows.copies) if telling and converged else None
     smooths = [smooth.finer(df, score) for smooth, df in zip(fit.smooths, fit.df)]
     if smooths == fit.smooths:
         return None

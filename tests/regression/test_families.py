@@ -124,6 +124,13 @@ def test_a_shape_does_not_make_a_rate_ask_for_needless_knots():
     assert len(model._fit.theta) < 6 * model.df.sum()  # Knots double at 3 a df.
 
 
+def test_a_false_shape_asks_for_no_more_knots_than_the_free_curve():
+    x, e = np.random.default_rng(0).normal(size=(2, 5000))
+    y = np.sin(2 * x) + e
+    rising = npt.smoothing_spline(x, y, shape="increasing")
+    assert rising.basis.size == npt.smoothing_spline(x, y).basis.size
+
+
 def test_a_far_outlier_and_a_separating_bend_give_finite_fits():
     rng = np.random.default_rng(0)
     x = rng.normal(size=300)
