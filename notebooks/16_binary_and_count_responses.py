@@ -241,7 +241,7 @@ explore(draw_local, h=np.geomspace(1, 32, 11))
 #
 # <details><summary>Answer</summary>
 #
-# A very large $h$ gives the ordinary logit, which is straight on the right and bent on the left. A small $h$ does most damage beyond 20 years. Few women have so much experience, and nearly all of them work, so a narrow window holds very few who do not.
+# A very large $h$ gives the ordinary logit, which is straight on the right and bent on the left. A small $h$ does most damage beyond 20 years. Few women have so much experience, and most of them work, so a narrow window holds very few who do not.
 #
 # </details>
 #
