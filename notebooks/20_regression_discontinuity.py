@@ -600,7 +600,7 @@ assert np.allclose(relative, [-0.4, 0.4], atol=0.08)
 # %% [markdown]
 # **Figure 20.8.** Histogram heights near the cutoff, averaged in pairs, with a local line on each side. Manipulation leaves a plain step in the density. The Senate's margins show none.
 #
-# A simple count agrees: of the 102 races decided by under two points, the Democrats won 52. The Senate's test has $p \approx 0.9$, but once more the interval matters as much as the verdict. It allows a step of over 40% of the density in either direction, so it rules out only gross manipulation. Nor can a density reveal cheating that moves equal numbers each way (Problem 20.6). The best evidence is knowledge of how the running variable is made. A candidate can work for more votes, but can hardly arrange to win by a hundred rather than lose by a hundred.
+# A simple count agrees: of the 102 races decided by under two points, the Democrats won 52. The Senate's test has $p \approx 0.9$ (a different test, in the `rddensity` package, gives about 0.4), but once more the interval matters as much as the verdict. It allows a step of over 40% of the density in either direction, so it rules out only gross manipulation. Nor can a density reveal cheating that moves equal numbers each way (Problem 20.6). The best evidence is knowledge of how the running variable is made. A candidate can work for more votes, but can hardly arrange to win by a hundred rather than lose by a hundred.
 #
 # If you doubt the closest races nonetheless, leave them out. This is called a doughnut check.
 

@@ -169,7 +169,7 @@ scores = {
 pd.DataFrame(scores).rename_axis("K").T.round().astype(int)
 
 # %% jupyter={"source_hidden": true}
-# Check the shortcut by refitting, and that the ends cause the polynomial's failure.
+# Check the shortcut by refitting, and that one end causes the polynomial's failure.
 missed = {}
 for name, basis in bases.items():
     B = basis(scaled, 17)
@@ -180,11 +180,11 @@ for name, basis in bases.items():
     missed[name] = (accel - refits) ** 2
     assert np.isclose(missed[name].mean(), scores[name][17])
 ends = (scaled < 0.05) | (scaled > 0.95)
-assert missed["polynomial"][ends].sum() > 0.8 * missed["polynomial"].sum()
+assert missed["polynomial"][scaled.argmax()] > 0.8 * missed["polynomial"].sum()
 assert np.isclose(*(squares[~ends].mean() for squares in missed.values()), rtol=0.15)
 
 # %% [markdown]
-# From $K = 9$ on, the spline's error stays between about 550 and 750. The polynomial's is erratic: as good as the spline's at $K = 16$, and nearly eight times as large with one more term. At $K = 17$, over four-fifths of it comes from the few observations nearest the two ends. The cause is variance. With evenly spread data, a polynomial fit's variance is about $\sigma^2K/n$ on average, but about $\sigma^2K^2/n$ at an end (Problem 21.3). A B-spline's coefficient rests on the observations in a few neighbouring pieces, which suggests, correctly, that with such data a spline's variance is of order $\sigma^2K/n$ everywhere.
+# From $K = 9$ on, the spline's error stays between about 550 and 750. The polynomial's is erratic: as good as the spline's at $K = 16$, and nearly eight times as large with one more term. At $K = 17$, over four-fifths of it comes from the last observation alone. The cause is variance. With evenly spread data, a polynomial fit's variance is about $\sigma^2K/n$ on average, but about $\sigma^2K^2/n$ at an end (Problem 21.3). A B-spline's coefficient rests on the observations in a few neighbouring pieces, which suggests, correctly, that with such data a spline's variance is of order $\sigma^2K/n$ everywhere.
 #
 # ## How many terms?
 #
