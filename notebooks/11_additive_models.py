@@ -469,7 +469,7 @@ plt.show()
 
 
 # %% [markdown]
-# **Figure 11.6.** Three proposed cars among the 32 real ones. A is typical, B lies beyond the range of power, and C is an unseen combination of ordinary values.
+# **Figure 11.6.** Three proposed cars among the 32 real ones. A is typical, B lies beyond the range of power, and C is an unseen combination of values that are each in range.
 #
 # The `margin` is two standard errors for a single new car, whose own noise adds about $\hat\sigma^2$ to the variance. For car A we can promise 20 mpg, give or take 5, and our regression agrees. Car B's prediction merely continues the doubtful end of a spline, and the two models are 10 mpg apart. Car C is the treacherous one. Each of its values lies within the observed range, so no component plot would warn us, but no car is light, powerful and slow all at once. Its 26 mpg rests on additivity in a region where nothing has tested it. Even its wide margin assumes (11.1).
 #

@@ -683,7 +683,7 @@ ax.legend()
 plt.show()
 
 # %% [markdown]
-# **Figure 12.12.** Fuel economy against the index of a single ridge. The spline falls and levels off. A reciprocal and an exponential of the same index follow it over most of the range.
+# **Figure 12.12.** Fuel economy against the index of a single ridge. The spline falls ever less steeply. A reciprocal and an exponential of the same index follow it over most of the range.
 #
 # Can we decide between them? It is tempting to regress gallons per mile on the regressors, and see whether that finds our index. Let us do so, and give the rivals the same chance.
 
