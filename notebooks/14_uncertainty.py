@@ -991,7 +991,7 @@ print(f"fares: mean share {engel.fares.mean():.3f}, largest plausible bow {gap:.
 table.round(3)
 
 # %% [markdown]
-# We have tested seven lines, so Bonferroni's inequality would hold each to $0.05/7 = 0.007$. Even so, the line fails for catering, alcohol, fuel and leisure, while motoring, rejected firmly at 5%, is close to that threshold. Robust $t$ tests of the square confirm all five but fuel, whose departure Zheng's statistic finds. For motoring even a parabola is doubtful. Food is borderline: its cube looks convincing alone, but much less so once we allow for having searched. (Near a threshold, raise `repeats`.)
+# We have tested seven lines, so Bonferroni's inequality would hold each to $0.05/7 = 0.007$. Even so, the line fails for catering, alcohol, fuel, leisure and, more narrowly, motoring. Robust $t$ tests of the square confirm all five but fuel, whose departure Zheng's statistic finds. For motoring even a parabola is doubtful. Food is borderline: its cube looks convincing alone, but much less so once we allow for having searched. (Near a threshold, raise `repeats`.)
 #
 # Only fares gives no sign of a bend. Yet the 95% interval for its square allows a parabola that bows away from its chord by about as much as the mean share itself. When a test does not reject, report how large a departure the data still allow.
 #

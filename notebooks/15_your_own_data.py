@@ -296,7 +296,7 @@ plt.show()
 #
 # Where the two curves part, the data are not deciding the matter, most often because the points are sparse and widely scattered, as in the upper tail of incomes. Logarithms often spread the points and reduce the heteroskedasticity: make the new columns in the cell provided, name them in `X` and `Y`, and set `Y_BOUNDS = (-inf, inf)`, as a logarithm can be negative. If either curve is implausibly wiggly, suspect dependent rows; if the spline is straight where the points bend, look for an outlier. Both are treated below.
 #
-# > **Our example.** The curves agree. Mean pay climbs for ten years, reaches a broad summit, and then falls. Yet from ten years onwards a level line fits inside the band. Is the fall an illusion? We shall come back to that.
+# > **Our example.** The curves agree. Mean pay climbs steeply for ten years, reaches a broad summit, and then falls. Yet from ten years onwards a level line fits inside the band. Is the fall an illusion? We shall come back to that.
 #
 # Now overrule the automatic choice. Before you move the slider, write down the features of the curve that you would like to report. Which of them will survive both halving and doubling the degrees of freedom?
 
