@@ -638,7 +638,7 @@ for name, run in runners.items():
 #
 # How sure can we be of the valley between short waits and long ones? We should like to see the estimate from many other samples of 272, but have only one. The **bootstrap** lets the sample stand in for the population: draw 272 values from it *with replacement*, estimate again, and repeat. If the observations are independent, the spread of these estimates imitates the spread that new samples would give. We shall come back to that condition.
 #
-# The method `refit` keeps the interval, cut-off and weights, and recomputes the coefficients and the repair from other data. It may seem more thorough to let each resample choose its own cut-off and weights, so we try that as well. A **percentile band** holds, at each point, the middle 95% of the resampled estimates.
+# The method `refit` keeps the interval, cut-off and weights, and recomputes the coefficients and the repair from other data, quickly enough for a thousand resamples. It may seem more thorough to let each resample choose its own cut-off and weights, so we try that as well. A **percentile band** holds, at each point, the middle 95% of the resampled estimates.
 
 # %%
 waits, minutes = waiting.to_numpy(), np.linspace(40, 100, 121)
