@@ -117,8 +117,9 @@ class Window:
         x, radius = self.cells.x, self.reach * h
         if self.K.support == np.inf:
             # Terms are negligible only beside the largest, which may be left out.
-            around = np.searchsorted(x, t) + np.arange(4)[:, None]
-            distances = np.abs(np.r_[[np.inf] * 2, x, [np.inf] * 2][around] - t)
+            i = np.searchsorted(x, t) + np.arange(-2, 2)[:, None]
+            distances = np.abs(x.take(i, mode="clip") - t)
+            distances[(i < 0) | (i >= len(x))] = np.inf
             radius = np.hypot(radius, np.sort(distances, axis=0)[1])
         first = np.searchsorted(x, t - radius, side="left") - 1
         last = np.searchsorted(x, t + radius, side="right") + 1

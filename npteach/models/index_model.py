@@ -47,10 +47,10 @@ class IndexModel(Model):
         return self._fit(design, self.terms, len(self._found), df)
 
     def _predict(self, columns: Columns) -> Array:
-        X, own = self.design.vectors(columns), columns is self.design.columns
-        ridges = zip(self.ridges, self._B)
-        parts = (g.fitted if own else g(b @ X) for g, b in ridges)
-        return self.y.mean() + np.array([*parts]).sum(axis=0)
+        if columns is self.design.columns:
+            return self.y.mean() + np.array([g.fitted for g in self.ridges]).sum(axis=0)
+        X, ridges = self.design.vectors(columns), zip(self.ridges, self._B)
+        return self.y.mean() + np.array([g(b @ X) for g, b in ridges]).sum(axis=0)
 
     @property
     def terms(self) -> int:

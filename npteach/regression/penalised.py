@@ -71,11 +71,12 @@ class PenalisedFit:
         self.deviance = float(rows.weighted(self.loss).sum())
         self.score, self.weight = map(rows.weighted, self.family.working(rows.y, eta))
         self.gradient = self.X.total(self.score)
-        vars(self).pop("G", None)
+        for stale in "G", "working_rss":
+            vars(self).pop(stale, None)
 
-    @property
+    @cached_property
     def working_rss(self) -> float:
-        """That problem's residual sum of squares, which is Pearson's statistic."""
+        """The working residuals' weighted sum of squares: Pearson's statistic."""
         return float(self.score @ (self.score / self.weight))
 
     @cached_property

@@ -82,11 +82,7 @@ def _refined(fit: PenalisedFit, converged: bool) -> PenalisedFit | None:
     X, rows = fit.X, fit.rows
     # Rows of a cluster are alike for a reason that more knots would not mend.
     telling = rows.cluster is None and fit.deviance > 1e-8 * fit.null_deviance
-    e = fit.score
-    if len(fit.active):  # Nor would they mend a false shape, so look at the free fit.
-        V = inverse(fit.G + np.diag(fit.cost))
-        e = e - fit.weight * (X @ (V @ (fit.gradient - fit.cost * fit.theta)))
-    score = (e, e**2 * rows.copies) if telling and converged else None
+    score = _free_scores(fit) if telling and converged else None
     smooths = [smooth.finer(df, score) for smooth, df in zip(fit.smooths, fit.df)]
     if smooths == fit.smooths:
         return None
@@ -98,6 +94,15 @@ def _refined(fit: PenalisedFit, converged: bool) -> PenalisedFit | None:
     for smooth, span, penalties in zip(smooths, X.spans[1:], fit.penalties):
         new.cost[span] = penalties @ smooth.basis.penalties
     return new.settle() if len(new.constraints) else new  # It starts from a constant.
+
+
+def _free_scores(fit: PenalisedFit) -> tuple[Array, Array]:
+    """The scores and their squares, without any shape: no knots mend a false one."""
+    e = fit.score
+    if len(fit.active):
+        V = inverse(fit.G + np.diag(fit.cost))
+        e = e - fit.weight * (fit.X @ (V @ (fit.gradient - fit.cost * fit.theta)))
+    return e, e**2 * fit.rows.copies
 
 
 def _information(

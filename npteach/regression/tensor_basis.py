@@ -36,20 +36,23 @@ class TensorBasis:
         self._mix *= len(rows) ** 0.5  # Columns of about unit length.
         self.columns = products @ self._mix
 
+    def _each_margin(self, values: Array) -> list[Array]:
+        return [margin(x) for margin, x in zip(self.margins, values.T)]
+
     def _products(self, values: Array) -> Array:
-        A, B = (margin(x) for margin, x in zip(self.margins, values.T))
+        A, B = self._each_margin(values)
         return (A[:, :, None] * B[:, None]).reshape(len(values), len(A.T) * len(B.T))
 
     def bends(self, values: Array, theta: Array | None = None) -> Array:
         """The columns at pairs of values, or their sum with the coefficients θ."""
         if theta is None:
             return self._products(values) @ self._mix
-        A, B = (margin(x) for margin, x in zip(self.margins, values.T))
+        A, B = self._each_margin(values)
         return np.vecdot(A @ (self._mix @ theta).reshape(A.shape[1], -1), B)
 
     def total(self, values: Array, w: Array) -> Array:
         """The columns at pairs of values, summed with these weights."""
-        A, B = (margin(x) for margin, x in zip(self.margins, values.T))
+        A, B = self._each_margin(values)
         return ((A.T * w) @ B).ravel() @ self._mix
 
 

@@ -80,11 +80,11 @@ def test_rounding_makes_no_false_dip_for_any_kernel(kernel):
 
 @pytest.mark.parametrize("exact", [False, True])
 def test_likelihood_stays_finite_for_an_isolated_value(exact):
-    x = np.r_[np.random.default_rng(0).normal(size=1500), 1e4]
+    x = np.r_[np.random.default_rng(0).normal(size=2500), 1e4]
     search = npt.kde(x, "mlcv", exact=exact).search
     terms = stats.norm.logpdf(x, x[:, None], search.best)
     np.fill_diagonal(terms, -np.inf)
-    expected = np.log(1500) - special.logsumexp(terms, axis=1).mean()
+    expected = np.log(2500) - special.logsumexp(terms, axis=1).mean()
     assert search.minimum == pytest.approx(expected, abs=1e-4)
 
 

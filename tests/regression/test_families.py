@@ -54,6 +54,16 @@ def test_marginal_effects_are_those_of_the_logit():
     assert_allclose(ours.T, [theirs.margeff, theirs.margeff_se], rtol=1e-4)
 
 
+@pytest.mark.parametrize("term", ["s(a)", "s(a, period=2)", "s(a, by=g)", "s(a, b)"])
+def test_a_terms_total_is_the_weighted_sum_of_its_columns(term):
+    a, b, y, w = np.random.default_rng(0).normal(size=(4, 200))
+    data = pd.DataFrame({"a": a, "b": b, "g": b > 0, "y": y})
+    model = npt.additive(f"y ~ {term}", data)
+    for name, values in model.design.columns_for(data.assign(a=2 * a)).items():
+        part = model.parts[name]
+        assert_allclose(part.total(values, w), w @ part.columns(values), atol=1e-8)
+
+
 def test_every_model_has_marginal_effects():
     data = npt.datasets.engel95()
     model = npt.partially_linear("food ~ nkids + s(logexp)", data)
