@@ -17,7 +17,7 @@ from ..core.kernels import Kernel, as_kernel
 from ..core.plotting import Axes, labelled_axes
 from ..core.rows import Rows
 from ..density.sample import Sample
-from ..models.sandwich import cluster_df, score_variance
+from ..models.sandwich import effective_df, score_variance
 from ..models.summary import Summary
 from ..regression.matrix import Block, Matrix
 from ..regression.smoother import paired
@@ -36,6 +36,8 @@ def discontinuity(
 
     Its interval is centred on the jump in a local quadratic with the same h, and has
     that one's standard error: Calonico, Cattaneo and Titiunik's robust bias correction.
+    If x is so coarse that the best h would not reach three values on each side, h is
+    widened until it does, and the standard error takes in the bias that this brings.
 
     Parameters
     ----------
@@ -68,11 +70,11 @@ def discontinuity(
     rows = replace(rows, x=rows.x - c)
     if isinstance(bandwidth, str):
         one_of(bandwidth, "bandwidth, if not a number,", ["mse"])
-        h = _mse_bandwidth(rows, K)
+        h, bias = _mse_bandwidth(rows, K)
     else:
-        h = positive(bandwidth, "bandwidth")
+        h, bias = positive(bandwidth, "bandwidth"), 0.0
     line, quadratic = (_sides(rows, K, h, degree) for degree in (1, 2))
-    return Discontinuity(rows, c, h, K, line, quadratic, **data)
+    return Discontinuity(rows, c, h, K, line, quadratic, bias, **data)
 
 
 class Sides(NamedTuple):
@@ -124,19 +126,20 @@ def _sides(rows: Rows, K: Kernel, h: float, degree: int) -> Sides:
         )
     V = np.linalg.inv(X.plain_gram)
     W = k * (Z @ (V[degree + 1] - V[0]))  # The rows' weights in the jump.
-    df_tests = min(df_tests, np.min(cluster_df([W], rows.cluster)))
+    df_tests = min(df_tests, effective_df(W[:, None], rows)[0])
     beta, bias = (V @ X.total(k * response) for response in (rows.y, next_power))
     M = score_variance(X, k * (rows.y - Z @ beta), lambda: k * X.quadratic(V), rows, df)
     beta, bias = np.reshape([beta, bias], (2, 2, -1))
     return Sides(beta, V @ M @ V, bias, np.bincount(right), df_tests)
 
 
-def _mse_bandwidth(rows: Rows, K: Kernel) -> float:
-    """Three plug-in steps, each of which finds the h at which to estimate a bias.
+def _mse_bandwidth(rows: Rows, K: Kernel) -> tuple[float, float]:
+    """h, by three plug-in steps; and the bias from any widening that it needed.
 
     For βₖ from a polynomial of degree p, the mean squared error is B²h^(2p + 2 − 2k) +
-    V/h^(2k + 1). A pilot fit gives V, and B needs the coefficient of x^(p + 1). Three
-    times B's variance is added to B², so that a B near 0 does not make h vast.
+    V/h^(2k + 1). A pilot fit gives V, and B needs the coefficient of x^(p + 1), at the
+    h of the step before. Three times B's variance is added to B², so that a B near 0
+    does not make h vast.
     """
     sample = Sample.of(Rows(rows.x))
     sides = [-sample.x[sample.x < 0][::-1], sample.x[sample.x >= 0]]
@@ -145,18 +148,29 @@ def _mse_bandwidth(rows: Rows, K: Kernel) -> float:
             f"Choosing h needs 6 distinct values of x on each side of the cutoff, but "
             f"one side has {fewest}. Check the cutoff, or give a bandwidth."
         )
-    # Every window must hold enough distinct values, and need hold no more than all.
-    unit, widest = min(K.support, 3), 1.001 * max(side[-1] for side in sides)
-    least, most = 1.001 * max(side[5] for side in sides) / unit, widest / unit
+    unit = min(K.support, 3) / 1.001
+    sixth = max(np.partition(abs(rows.x[i]), 5)[5] for i in (rows.x < 0, rows.x >= 0))
+
+    def reach(count: int) -> float:
+        """The least h that takes in this many values on each side, and six rows."""
+        return max(sixth, *(side[count - 1] for side in sides)) / unit
+
+    most = max(side[-1] for side in sides) / unit
     pilot = 1.06 * K.from_gaussian * sample.spread() * len(sample.x) ** -0.2
-    pilot, h = np.clip(pilot, least, most), most
+    pilot, h = np.clip(pilot, reach(6), most), most
     for p, k, caution in [(3, 3, 0), (2, 2, 3), (1, 0, 3)]:
         near = _sides(rows, K, pilot, p)
         B, variance = _sides(rows, K, h, p + 1).contrast(p + 1, near.bias[:, k])
         squared = (B**2 + caution * variance) * (pilot / h) ** (2 * p + 2) + 1e-300
         ratio = (2 * k + 1) * near.contrast(k)[1] / (2 * (p + 1 - k) * squared)
-        h = np.clip(pilot * ratio ** (1 / (2 * p + 3)), least, most)
-    return float(h)
+        best = min(pilot * ratio ** (1 / (2 * p + 3)), most)
+        h = float(max(best, reach(max(p + 1, 3))))
+    if h == best:
+        return h, 0.0
+    # A cubic shows the quadratic's bias, which goes as h³ and is slight at the best h.
+    cubic, quadratic = _sides(rows, K, reach(4), 3), _sides(rows, K, h, 2)
+    bias = np.linalg.norm(cubic.beta[:, 0] - quadratic.beta[:, 0])
+    return h, float(bias * (1 - (best / h) ** 3))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -169,6 +183,7 @@ class Discontinuity(Frozen):
     kernel: Kernel
     _linear: Sides
     _quadratic: Sides
+    _bias: float
     xlabel: str
     ylabel: str
 
@@ -187,7 +202,7 @@ class Discontinuity(Frozen):
     @property
     def standard_error(self) -> float:
         """The robust standard error of ``corrected``."""
-        return max(self._quadratic.contrast(0)[1], 0) ** 0.5
+        return (max(self._quadratic.contrast(0)[1], 0) + self._bias**2) ** 0.5
 
     @property
     def p_value(self) -> float:

@@ -107,7 +107,7 @@ def regression_moments(
         m = m._rougher() if correct_bias else m
         family, centre, shares = m._fit.family, m._f(t), m._influence(t)
         fit, leverage = m._fit, m.leverage
-        score = m.residuals if fit.squares else fit.score / rows.w
+        score = m.residuals if fit.squares else fit.influence / rows.w
         unit = np.ones(1) if fit.squares else family.slope(fit.eta)
     else:
         score, leverage, unit = *np.nan_to_num([m.residuals, m.leverage]), np.ones(1)

@@ -81,10 +81,10 @@ def additive(
             if given is not None:
                 raise ValueError(f"{name} needs cov_type='robust', not 'nonrobust'.")
     design = read_formula(formula, data, weights, cluster, events=family == "binomial")
-    return _fit(design, loss, cov_type)
+    return fit_additive(design, loss, cov_type)
 
 
-def _fit(design: Design, family: Family, cov_type: str) -> AdditiveModel:
+def fit_additive(design: Design, family: Family, cov_type: str) -> AdditiveModel:
     """Solve (X′X + C)θ = X′y, which is chapter 11's system for all the terms at once.
 
     X holds the constant and the linear columns, and then the bends φⱼₖ of each smooth
@@ -103,5 +103,5 @@ def _fit(design: Design, family: Family, cov_type: str) -> AdditiveModel:
         ) from None
     parts = {name: part.placed(fit) for name, part in parts.items()}
     return AdditiveModel(
-        design=design, parts=parts, cov_type=cov_type, _fit=fit, _estimator=_fit
+        design=design, parts=parts, cov_type=cov_type, _fit=fit, _estimator=fit_additive
     )

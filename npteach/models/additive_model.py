@@ -21,7 +21,7 @@ from .additive_tests import classical_tables, covariance, robust_tables
 from .formula import Columns, Design
 from .model import CoefficientModel
 from .parts import Part
-from .sandwich import cluster_df
+from .sandwich import effective_df
 from .summary import Table
 from .terms import Term
 
@@ -33,7 +33,8 @@ class AdditiveModel(CoefficientModel):
     With V = (X′WX + penalty)⁻¹, its standard errors come from V(M + σ²·penalty)V, where
     M is the variance of the scores. For independent noise of one variance that is σ²V,
     as in ``mgcv``. They allow for concurvity, and for the smoothing bias on average.
-    The robust ones take a penalty that the data chose to be 2 df lighter than it is.
+    Where the data chose a penalty, the robust ones are those of a rougher fit, and add
+    its squared distance from this one.
     """
 
     parts: dict[str, Part]
@@ -134,10 +135,12 @@ class AdditiveModel(CoefficientModel):
         return L @ self._covariance[:p, :p] @ L.T
 
     @cached_property
-    def _df_clusters(self) -> Array | float:
+    def _df_effective(self) -> Array | float:
+        if self.cov_type == "nonrobust":
+            return np.inf
         fit, L = self._fit, self._uncentring.to_numpy()
-        weights = (fit.weight * (fit.X @ z) for z in L @ fit.V[: len(L)])
-        return cluster_df(weights, self.design.cluster)
+        W = fit.weight[:, None] * (fit.X @ (L @ fit.V[: len(L)]).T)
+        return effective_df(W, fit.rows)
 
     def _se(self, columns: Columns, constant: bool) -> Array:
         """The standard error of the sum of these terms, a block of rows at a time."""
@@ -232,13 +235,13 @@ class AdditiveModel(CoefficientModel):
             facts |= {"dispersion": self.dispersion, "R²": self.r_squared}
             facts |= {"AIC": self.aic}
         facts |= {"family": fit.family.name} if self._fit.family.likelihood else {}
-        coefficients = self._listed(self._t_tests(self.params, self.bse).loc[:, :"p"])
+        t_tests = self._t_tests(self.params, self.bse).loc[:, :"p"]
+        coefficients = self._listed(t_tests)
         tables: dict[str, Table] = {
             "Fit": facts if self.converged else facts | {"converged": "NO"},
             "Residuals": dict(zip(["min", "Q1", "median", "Q3", "max"], quartiles)),
             "Coefficients": coefficients.rename(columns={"estimate": "coefficient"}),
         }
         if self.cov_type == "robust":
-            cov, df = self._covariance, self._df_tests
-            return tables | robust_tables(fit, self.parts, cov, df)
+            return tables | robust_tables(fit, self.parts, t_tests)
         return tables | classical_tables(fit, self.parts, self._scale, self.df_resid)

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy.linalg import block_diag
 from scipy.special import betaincc, fdtrc
 
 from ..core.inputs import Array
@@ -16,44 +17,67 @@ from .summary import Table
 
 @one_thread()
 def covariance(fit: PenalisedFit, df_resid: float) -> Array:
-    """V(M + σ²C)V. The first part is the variance of θ̂, and the second its bias.
+    """V(M + σ²C)V + δδ′: the variance of θ̂, the bias that C expects, and that seen.
 
-    REML can shrink a faint bend to nothing, and its λ then denies that there is any
-    bias. So where λ was chosen, C and V are those of a term with 2 more df.
+    REML's λ vouches for too much: it can shrink a faint bend to nothing, or suit a long
+    straight tail and not a sharp bend at the other end. So C and V are those of a
+    rougher fit, and δ is its distance from θ̂.
     """
-    cost = fit.cost.copy()
-    for smooth, span, df in zip(fit.smooths, fit.X.spans[1:], fit.df):
-        if smooth.df is None and cost[span].any():
-            bends = Spectrum(fit.G[span, span], cost[span], 0 * cost[span], df + 2)
-            most = (bends.df(1) + bends.df(bends.roughest)) / 2  # If x has few values.
-            cost[span] *= bends.penalty_for(min(bends.df(1) + 2, most))
-    M = score_variance(fit.X, fit.score, lambda: fit.leverage, fit.rows, df_resid)
+    turns, costs = zip(*(_rougher(fit, j) for j in range(-1, len(fit.smooths))))
+    T, cost = block_diag(*turns), np.concatenate(costs)
+    M = score_variance(
+        fit.X, fit.influence, lambda: fit.leverage, fit.rows, df_resid, fit.weight
+    )
     sigma2, effects = noise(fit)
-    prior = np.repeat([0, *sigma2 * effects], [len(b.columns.T) for b in fit.X.blocks])
-    V = inverse(fit.G + np.diag(cost))
-    cov = V @ (M + np.diag(prior * cost)) @ V
+    prior = np.repeat([0, *sigma2 * effects], [*map(len, costs)])
+    TV = T @ inverse(T.T @ fit.hessian() @ T + np.diag(cost))
+    delta = TV @ (T.T @ (fit.cost * fit.theta) - cost * (fit.theta @ T))
+    cov = TV @ (T.T @ M @ T + np.diag(prior * cost)) @ TV.T + np.outer(delta, delta)
     cov[0, 0] += level_variance(fit, cov[0, 0])
     return cov
 
 
+def _rougher(fit: PenalisedFit, j: int) -> tuple[Array, Array]:
+    """Term j's columns in the rougher fit, as sums of its own; and their costs.
+
+    If its λ was chosen, it gets the tapered penalty, and 2 more df.
+    """
+    span = fit.X.spans[j + 1]
+    cost = fit.cost[span]
+    if not cost.any() or fit.smooths[j].df is not None:
+        return np.eye(len(cost)), cost
+    G = fit.G[span, span]
+    df = np.vdot(inverse(G + np.diag(cost)), G)
+    T, rho = fit.smooths[j].basis.tapered()
+    cost = fit.penalties[j] @ rho
+    bends = Spectrum(T.T @ G @ T, cost, 0 * cost, df + 2)
+    most = (df + bends.df(bends.roughest)) / 2  # If x has few values.
+    return T, cost * bends.penalty_for(min(df + 2, most))
+
+
 @one_thread()
 def robust_tables(
-    fit: PenalisedFit, parts: dict[str, Part], cov: Array, df_tests: Array
+    fit: PenalisedFit, parts: dict[str, Part], t_tests: pd.DataFrame
 ) -> dict[str, Table]:
-    """Test each term, and each smooth term's bends, given all the other terms."""
-    terms, nonlinear = {}, {}
+    """Test each term, and each smooth term's bends, given all the other terms.
+
+    A term of one column has its t test. A Wald test of several would trust a variance
+    from the two or three rows of a rare level, so the others have score tests.
+    """
+    terms, nonlinear, half = {}, {}, (fit.rows.units.max() + 1) // 2
     for name, part in parts.items():
         own, p = part.positions, len(part.lines)
-        if part.smooth is None or len(own) == p:
-            df = df_tests[own].min(initial=np.inf)
-            test = _wald_test(fit.theta[own], cov[np.ix_(own, own)], df)
-            terms[name] = part.df, *test
-            continue
-        tested = p + int(fit.df[part.smooth] + 2.5)
-        terms[name] = part.df, *_score_test(fit, own, own[:tested])
-        if p:
-            test = _score_test(fit, own[p:], own[p:tested])
-            nonlinear[name] = max(part.df - p, 0), *test
+        if len(own) == p == 1:
+            t_test = t_tests.iloc[own[0]]
+            terms[name] = part.df, t_test.t**2, 1, t_test.p
+        elif part.smooth is None or len(own) == p:
+            terms[name] = part.df, *_score_test(fit, own, {p})
+        else:
+            bends = min(int(fit.df[part.smooth] + 2.5), len(own) - p)
+            terms[name] = part.df, *_score_test(fit, own, {1, min(p + bends, half)})
+            if p:
+                test = _score_test(fit, own[p:], {1, min(bends, half)})
+                nonlinear[name] = max(part.df - p, 0), *test
     tables = {"Terms, each given the others": terms, "Nonlinear parts": nonlinear}
     columns = ["df", "chi2", "test df", "p"]
     return {
@@ -63,33 +87,26 @@ def robust_tables(
     }
 
 
-def _wald_test(beta: Array, cov: Array, df_tests: float) -> tuple[float, int, float]:
-    """β′(cov)⁻¹β, its df and its p value. Too few clusters for it give NaN."""
-    se, r = np.sqrt(cov.diagonal()), len(beta)
-    if r > df_tests or not r or not se.all():
-        return np.nan, r, np.nan
-    chi2 = beta / se @ np.linalg.lstsq(cov / np.outer(se, se), beta / se)[0]
-    left = df_tests - r + 1  # Hotelling's T², as the covariance is itself estimated.
-    return chi2, r, fdtrc(r, left, chi2 * left / (r * df_tests))
-
-
 def _score_test(
-    fit: PenalisedFit, dropped: Array, tested: Array
+    fit: PenalisedFit, dropped: Array, sizes: set[int]
 ) -> tuple[float, int, float]:
-    """Fit without some columns, and ask if the residuals follow the smoothest of them.
+    """Fit without some columns, and ask if the residuals follow the first r of them.
 
     With Z those columns less what the rest explain, and uᵢ = Zᵢeᵢ, the statistic is
     (Σuᵢ)′(Σuᵢuᵢ′)⁻¹(Σuᵢ), which is near χ² whatever the variance of each row. It is
-    found for the first column alone and for all, and the smaller p is doubled
+    found for each r in ``sizes``, and the least p is multiplied by their number
     (Bonferroni). It cannot exceed the number G of rows or clusters, so p comes from its
-    law for normal uᵢ, which is G times a beta variable, and at most G/2 columns count.
+    law for normal uᵢ, which is G times a beta variable. Too few clusters give NaN.
     """
-    null, G, tests = fit.refit(fit.rows, dropped), fit.rows.units.max() + 1, []
+    G, tested, tests = fit.rows.units.max() + 1, dropped[: max(sizes)], []
+    if not 0 < len(tested) < G:
+        return np.nan, len(tested), np.nan
+    null = fit.refit(fit.rows, dropped)
     left = np.eye(fit.X.size)[:, tested] - null.V @ null.G[:, tested]
     M = left.T @ score_products(fit.X, null.score, fit.rows) @ left
     sd = np.sqrt(M.diagonal().clip(1e-300))
     total, M = null.gradient @ left / sd, M / np.outer(sd, sd)
-    for r in {1, min(len(tested), G // 2)}:
+    for r in sizes:
         chi2 = total[:r] @ np.linalg.lstsq(M[:r, :r], total[:r], 1e-10)[0]
         tests.append((betaincc(r / 2, (G - r) / 2, np.clip(chi2 / G, 0, 1)), r, chi2))
     p, r, chi2 = min(tests)

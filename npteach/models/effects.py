@@ -33,3 +33,10 @@ def contrasts(design: Design) -> Iterator[tuple[str, Contrast]]:
             step = max(1e-8 * x.std(), 1e-13 * x.abs().max())
             low, high = x.to_numpy() + step, x.to_numpy() + 2 * step
             yield name, (setting(name, low), setting(name, high), share / (high - low))
+
+
+def among(contrast: Contrast, chosen: Array) -> Contrast:
+    """The same change, averaged over some of the rows."""
+    *ends, share = contrast
+    before, after = ({k: v[chosen] for k, v in end.items()} for end in ends)
+    return before, after, share[chosen] / chosen.mean()

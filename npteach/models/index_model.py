@@ -12,6 +12,7 @@ from ..core.rows import Rows
 from ..regression.smooth import AtMost
 from ..regression.spline import SmoothingSpline, spline_of
 from .directions import converge, pursue
+from .effects import Contrast, among
 from .formula import Columns, Design
 from .model import Model
 from .sphering import sphered
@@ -45,6 +46,25 @@ class IndexModel(Model):
     def _refit(self, design: Design) -> Self:
         df = tuple(g.df for g in self.ridges)
         return self._fit(design, self.terms, len(self._found), df)
+
+    def _rougher(self) -> Self:
+        return replace(self, ridges=tuple(g._rougher() for g in self.ridges))
+
+    def _effect_errors(self, pairs: list[Contrast]) -> Array:
+        """The error of a rougher fit's effects, and their distance from these.
+
+        The first is the jackknife's. It leaves out each twentieth of the rows or
+        clusters, and sees how far that moves the effects among the rest.
+        """
+        rows, rougher, moves = self.design.rows, self._rougher(), []
+        rank = np.argsort(np.lexsort([*rows.x.T, rows.y]))
+        group = (rank if rows.cluster is None else rows.cluster) % 20
+        for k in np.unique(group):
+            fit = self._refit(self.design.take(group != k))._rougher()
+            rest = [among(pair, group != k) for pair in pairs]
+            moves.append(fit._effects(rest) - rougher._effects(rest))
+        bias = self._effects(pairs) - rougher._effects(pairs)
+        return np.sqrt(np.var(moves, axis=0) * (len(moves) - 1) + bias**2)
 
     def _predict(self, columns: Columns) -> Array:
         if columns is self.design.columns:

@@ -23,7 +23,7 @@ from .summary import Summary, Table
 class Model(Frozen):
     """A regression on several variables, fitted to ``design``.
 
-    A subclass supplies ``_predict``, ``_refit`` and ``_tables``.
+    A subclass supplies ``_predict``, ``_refit``, ``_effect_errors`` and ``_tables``.
     """
 
     design: Design
@@ -42,6 +42,10 @@ class Model(Frozen):
 
     def _refit(self, design: Design) -> Self:
         """The same estimator, with the same smoothing, on another design."""
+        raise NotImplementedError
+
+    def _effect_errors(self, pairs: list[Contrast]) -> Array:
+        """The standard errors of ``_effects``, with an allowance for their bias."""
         raise NotImplementedError
 
     def _tables(self) -> dict[str, Table]:
@@ -124,6 +128,7 @@ class Model(Frozen):
 
         For a number it is the slope, averaged over the rows. For a factor it is the
         mean change when every row moves from the first level to another (chapter 16).
+        Smoothing flattens a slope where the curve bends, and ``se`` allows for that.
         """
         found = dict(contrasts(self.design))
         effects = self._effects([*found.values()])
@@ -133,15 +138,6 @@ class Model(Frozen):
     def _effects(self, pairs: list[Contrast]) -> Array:
         changes = [w @ (self._predict(b) - self._predict(a)) for a, b, w in pairs]
         return np.array(changes)
-
-    def _effect_errors(self, pairs: list[Contrast]) -> Array:
-        """The jackknife, which leaves out each twentieth of the rows or clusters."""
-        rows = self.design.rows
-        rank = np.argsort(np.lexsort([*rows.x.T, rows.y]))
-        group = (rank if rows.cluster is None else rows.cluster) % 20
-        fits = [self._refit(self.design.take(group != k)) for k in np.unique(group)]
-        effects = [fit._effects(pairs) for fit in fits]
-        return np.std(effects, axis=0) * (len(fits) - 1) ** 0.5
 
     def _facts(self) -> dict[str, Any]:
         """The first lines of the summary."""
@@ -183,14 +179,14 @@ class CoefficientModel(Model):
         return pd.Series(np.sqrt(np.diag(self.cov_params()).clip(0)), self.params.index)
 
     @property
-    def _df_clusters(self) -> Array | float:
-        """The degrees of freedom that any clusters allow each coefficient."""
+    def _df_effective(self) -> Array | float:
+        """The degrees of freedom of each coefficient's estimated variance."""
         return np.inf
 
     @property
     def _df_tests(self) -> Array:
         """The degrees of freedom of each coefficient's t."""
-        return np.minimum(self._df_clusters, np.full(len(self.params), self.df_resid))
+        return np.minimum(self._df_effective, np.full(len(self.params), self.df_resid))
 
     def _listed(self, table: pd.DataFrame) -> pd.DataFrame:
         """A table of coefficients, less those of any term that has more than 20."""

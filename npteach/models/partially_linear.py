@@ -13,12 +13,15 @@ from numpy.typing import ArrayLike
 from ..core.inputs import Array, number, one_of
 from ..core.plotting import Axes
 from ..core.rows import Rows
+from ..regression.families import Family
 from ..regression.kernel import local_polynomial
 from ..regression.penalised import inverse
 from ..regression.spline import spline_of
+from .additive import fit_additive
+from .effects import Contrast
 from .formula import Columns, Design, read_formula
 from .model import draw_partial
-from .sandwich import cluster_df
+from .sandwich import effective_df
 from .semiparametric import Semiparametric, left_by, sandwich
 from .summary import Table
 from .terms import Term
@@ -115,7 +118,7 @@ def _estimate(design: Design, S: Any, smooth: Smooth) -> PartiallyLinear:
     names = ", ".join(term.labels)
     f = replace(smooth(y - beta @ Z), xlabel=names, ylabel=f"f({names})")
     cov = sandwich(W, WZ, f, design.rows)
-    df = cluster_df((design.rows.weighted(W @ z) for z in inverse(WZ)), design.cluster)
+    df = effective_df(design.rows.w[:, None] * W @ inverse(WZ), design.rows)
     return PartiallyLinear(design=design, curve=f, _S=S, _beta=beta, _cov=cov, _df=df)
 
 
@@ -233,7 +236,7 @@ class PartiallyLinear(Semiparametric):
         return len(self.y) - len(self._beta) - self.curve.df
 
     @property
-    def _df_clusters(self) -> Array | float:
+    def _df_effective(self) -> Array | float:
         return self._df
 
     def cov_params(self) -> pd.DataFrame:
@@ -243,6 +246,12 @@ class PartiallyLinear(Semiparametric):
         data = _split(design)[1], design.y, design.weight, design.cluster
         S = self._S and self._S.refit(*data)
         return _estimate(design, S, self.curve.refit(*data)._with_response)
+
+    def _effect_errors(self, pairs: list[Contrast]) -> Array:
+        """Those of the same formula in `additive`, and the distance from its effects."""
+        other = fit_additive(self.design, Family(), "robust")
+        apart = self._effects(pairs) - other._effects(pairs)
+        return np.hypot(other._effect_errors(pairs), apart)
 
     def _predict(self, columns: Columns) -> Array:
         term, x, Z = _split(self.design, columns)

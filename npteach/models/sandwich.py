@@ -1,9 +1,11 @@
 """The filling of a sandwich: the variance of the scores, for any noise."""
 
-from collections.abc import Callable, Iterable
+import warnings
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from ..core.inputs import Array
 from ..core.rows import Rows
@@ -12,18 +14,26 @@ from ..regression.penalised import PenalisedFit
 
 
 def score_variance(
-    X: Matrix, score: Array, leverage: Callable[[], Array], rows: Rows, df_resid: float
+    X: Matrix,
+    score: Array,
+    leverage: Callable[[], Array],
+    rows: Rows,
+    df_resid: float,
+    weight: Array | None = None,
 ) -> Array:
     """Var Σ xᵢ·scoreᵢ, with a small-sample correction.
 
-    For independent rows it is Σ xᵢxᵢ′{scoreᵢ/(1 − leverageᵢ)}², or HC3. For G clusters
-    it is Σ uu′ over the clusters' totals u, times G/(G − 1)·(n − 1)/df_resid, or CR1.
+    For independent rows it is Σ xᵢxᵢ′{scoreᵢ/(1 − leverageᵢ)}², or HC3. A row that the
+    fit passes through says nothing of its own noise, so as its leverage nears 1 it takes
+    the average noise, for its working ``weight``. For G clusters it is Σ uu′ over the
+    clusters' totals u, times G/(G − 1)·(n − 1)/df_resid, or CR1.
     """
-    if rows.cluster is None:
-        left = np.maximum(1 - rows.copies * leverage(), 0.05)
-        return score_products(X, score / left, rows)
-    G, n = rows.cluster.max() + 1, len(rows)
-    return score_products(X, score, rows) * (G / (G - 1) * (n - 1) / df_resid)
+    if rows.cluster is not None:
+        G, n = rows.cluster.max() + 1, len(rows)
+        return score_products(X, score, rows) * (G / (G - 1) * (n - 1) / df_resid)
+    kept, unit = 1 - rows.copies * leverage(), X.w * (X.w if weight is None else weight)
+    left, average = np.maximum(kept, 0.05), unit * (score @ score) / (unit @ kept)
+    return X.gram(rows.copies * ((score / left) ** 2 + (1 - kept / left) * average))
 
 
 def score_products(X: Matrix, score: Array, rows: Rows) -> Array:
@@ -38,10 +48,18 @@ def level_variance(fit: PenalisedFit, known: float) -> float:
     """What the variance of a quantile fit's level has beyond the part that is known.
 
     The rounded loss is tilted to put the level at the residuals' own quantile. In a
-    thin tail that varies far more, as the order statistics 2 sd either side show.
+    thin tail that varies far more, as the order statistics 2 sd either side show. If
+    no order statistic is a 97.5% limit for the quantile, nothing is, and this is NaN.
     """
     if not (tau := getattr(fit.family, "tau", 0)):
         return 0.0
+    if fit.rows.size < (least := np.log(0.025) / np.log(max(tau, 1 - tau))):
+        warnings.warn(
+            f"The {tau:g} quantile may lie beyond all the data, so its standard errors "
+            f"and bands are NaN. They need at least {np.ceil(least):,.0f} rows.",
+            stacklevel=4,
+        )
+        return np.nan
     ends = tau + np.array([-2, 2]) * np.sqrt(tau * (1 - tau) / fit.rows.size)
     width = np.ptp(np.quantile(fit.rows.y - fit.eta, ends.clip(0, 1)))
     return max((width / 4) ** 2 - known, 0)
@@ -58,9 +76,12 @@ def effective_clusters(say: Any) -> Array:
     return np.maximum(parts.sum(axis=1) ** 2 / ((parts**2).sum(axis=1) + 1e-300), 2)
 
 
-def cluster_df(weights: Iterable[Array], cluster: Array | None) -> Array | float:
-    """Student's df for each estimate ΣWᵢYᵢ, given its Wᵢ. No clusters set no limit."""
-    if cluster is None:
-        return np.inf
-    say = np.array([np.bincount(cluster, np.abs(W)) for W in weights])
-    return effective_clusters(say) - 1
+def effective_df(W: Array, rows: Rows) -> Array:
+    """Student's df for each estimate ΣWᵢYᵢ, whose Wᵢ are a column of W.
+
+    A sandwich learns a variance only from the rows, or clusters, that the estimate
+    rests on. For a rare level of a factor those are few, however large n is.
+    """
+    units = rows.units
+    member = sparse.csr_array((np.ones(len(units)), (units, np.arange(len(units)))))
+    return effective_clusters((member @ np.abs(W)).T) - 1

@@ -109,7 +109,8 @@ class Quantile(Family):
     """The check loss at the level τ, with its corner rounded over a width b.
 
     Rounding would move the curve outwards. A ``tilt`` of the loss puts it back where
-    the share τ of the residuals is below it.
+    the share τ of the residuals is below it. As b follows the residuals' local size, a
+    row also moves the curve by way of b. That much is its ``indirect`` score.
     """
 
     name = "quantile"
@@ -117,6 +118,7 @@ class Quantile(Family):
     b: Any = 1.0
     tilt: float = 0.0
     near: float = 0.25  # b times the residuals' density at 0.
+    indirect: Any = 0.0
 
     def start(self, rows: Rows) -> float:
         return float(np.quantile(rows.y, self.tau))
@@ -134,18 +136,20 @@ class Quantile(Family):
         below = expit((eta - y) / self.b)
         return (below * (1 - below) + self.near / 100) / self.b
 
-    def adapted(self, residuals: Array, scale: Any, df: float) -> Quantile:
-        """The loss for residuals that have this local scale, from a fit with this df.
+    def adapted(self, e: Array, scale: Any, pull: Any, df: float) -> Quantile:
+        """The loss for residuals e that have this local scale, from a fit with this df.
 
-        The corner spans more rows as n grows, and a smaller share of them.
+        The corner spans more rows as n grows, and a smaller share of them. ``pull`` is
+        each row's influence on the log of the scale.
         """
-        e = (residuals - np.quantile(residuals, self.tau)) / scale
+        e = (e - np.quantile(e, self.tau)) / scale
         share = min(((df + 2) / len(e)) ** 0.4, 0.5)
         apart = np.abs(e[e != 0]) if e.any() else np.ones(1)
         b = max(np.quantile(apart, share) / 2, 1e-6 * np.abs(e).mean())
         below = expit(-e / b)
         tilt, near = below.mean() - self.tau, np.mean(below * (1 - below))
-        return replace(self, b=b * scale, tilt=tilt, near=near)
+        indirect = -np.mean(below * (1 - below) * e / b) * pull
+        return replace(self, b=b * scale, tilt=tilt, near=near, indirect=indirect)
 
 
 def _softplus(u: Array) -> Array:

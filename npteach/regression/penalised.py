@@ -84,13 +84,16 @@ class PenalisedFit:
         """X′WX, for the working weights."""
         return self.X.plain_gram if self.squares else self.X.gram(self.weight)
 
+    def hessian(self) -> Array:
+        """X′WX, for each row's own curvature. Only a quantile's differs from G."""
+        if not isinstance(self.family, Quantile):
+            return self.G
+        curvature = self.family.curvature(self.rows.y, self.eta)
+        return self.X.gram(self.rows.weighted(curvature))
+
     def step(self) -> float:
         """Solve that problem and move there. Return the step's length, in variances."""
-        A, rows = self.constraints, self.rows
-        if isinstance(self.family, Quantile):
-            G = self.X.gram(rows.weighted(self.family.curvature(rows.y, self.eta)))
-        else:
-            G = self.G
+        A, rows, G = self.constraints, self.rows, self.hessian()
         L = linalg.cholesky(G + np.diag(self.cost), lower=True)
         if np.any(L.diagonal() ** 2 < 1e-13 * G.diagonal()):
             raise np.linalg.LinAlgError("Only rounding error tells two columns apart.")
@@ -170,6 +173,11 @@ class PenalisedFit:
         if len(self.active):
             lost = np.vdot((self.V - self.constrained)[own], self.G[own])
         return float(max(len(lines) + self.df[j] - lost, 0))
+
+    @property
+    def influence(self) -> Array:
+        """The scores, with all that each row does to the fit. θ̂ − θ is near V·X′ of it."""
+        return self.score + self.rows.weighted(getattr(self.family, "indirect", 0.0))
 
     @cached_property
     def leverage(self) -> Array:

@@ -91,6 +91,7 @@ def curve_term(
     period: Any,
     name: str = "df",
     constant: int = 1,
+    tapered: bool = False,
 ) -> Smooth:
     """Check what is asked of a curve. ``df`` counts its ``constant`` as 1 or as 0."""
     shapes = [shape] if isinstance(shape, str) or np.ndim(shape) == 0 else list(shape)
@@ -114,7 +115,7 @@ def curve_term(
         return Smooth(SplineBasis(rows, knots, period), lines, None, (*shapes,))
     bends = number(df, name, straight, 500) - straight
     wanted = 2 * bends if isinstance(df, AtMost) else 8 * (bends + 2)
-    basis = SplineBasis(rows, int(np.clip(wanted, knots, MAX_KNOTS)), period)
+    basis = SplineBasis(rows, int(np.clip(wanted, knots, MAX_KNOTS)), period, tapered)
     if bends > (most := basis.columns.shape[1]) + 1e-9 and not isinstance(df, AtMost):
         raise ValueError(
             f"{name} can be at most {most + straight}, not {df}, since only "

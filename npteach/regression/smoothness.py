@@ -24,7 +24,7 @@ def penalised_fit(
     have these ``names``.
     """
     if isinstance(family, Quantile):
-        family = family.adapted(rows.y - family.start(rows), 1.0, 0)
+        family = family.adapted(rows.y - family.start(rows), 1.0, 0.0, 0)
     X = Matrix([Block(lines), *(s.block for s in smooths)], rows.w, names)
     return tuned(PenalisedFit(X, smooths, rows, family))
 
@@ -174,10 +174,13 @@ def _suit_loss(fit: PenalisedFit, rows: Rows) -> None:
     V = inverse(X.plain_gram + np.diag(fit.cost / fit.weight.mean()))
     # Size is measured from the residuals' own trend. Otherwise a curve that strays
     # outwards would widen its corner, which would push it further out.
-    middle = X @ (V @ X.total(rows.weighted(e.clip(*np.quantile(e, [0.025, 0.975])))))
+    inner = e.clip(*np.quantile(e, [0.025, 0.975]))
+    middle = X @ (V @ X.total(rows.weighted(inner)))
     size = np.abs(e - middle)
-    size = fit.rows.weighted(np.minimum(size, np.quantile(size, 0.95)))
-    scale = np.maximum(X @ (V @ X.total(size)), size.mean() / 5)
+    size = np.minimum(size, np.quantile(size, 0.95))
+    scale = np.maximum(X @ (V @ X.total(rows.weighted(size))), rows.mean(size) / 5)
+    scale = scale if scale.all() else np.ones(len(e))
+    pull = (size - rows.mean(np.sign(e - middle)) * (inner - middle)) / scale
     df = X.spans[0].stop + fit.df.sum()
-    fit.family = loss.adapted(e, scale if scale.all() else 1.0, df)
+    fit.family = loss.adapted(e, scale, pull - rows.mean(pull), df)
     fit.move_to(fit.theta, fit.eta)

@@ -93,6 +93,7 @@ def spline_of(
     shape: Any = None,
     period: float | None = None,
     knots: int = 0,
+    tapered: bool = False,
 ) -> SmoothingSpline:
     """The spline f(t) = θ₀ + θ₁(t − x̄) + Σ θₖφₖ(t) of checked rows.
 
@@ -105,7 +106,7 @@ def spline_of(
     pooled, cells, centre = rows, None, rows.mean(rows.x)
     if len(rows) > 10 * SMALL and family == Family() and rows.cluster is None:
         pooled = (cells := rows.fine).as_pairs()
-    bends = curve_term(pooled, 1, knots, df, shape, period)
+    bends = curve_term(pooled, 1, knots, df, shape, period, tapered=tapered)
     lines = np.array([np.ones(len(pooled)), pooled.x - centre][: bends.basis.lines]).T
     fit = penalised_fit(lines, [bends], pooled, family, ["The constant", "x"])
     spline = SmoothingSpline(rows=rows, _fit=fit, _centre=centre, _cells=cells)
@@ -216,12 +217,17 @@ class SmoothingSpline(LinearSmoother):
         return self._line(f"of {self.xlabel}", n=len(self.x), **settings, df=self.df)
 
     def _rougher(self) -> SmoothingSpline:
-        """The free curve with more df, and so with far less bias."""
-        bends = min(1.5 * self._fit.df[0] + 2, len(self.rows) / 2)
-        return self._on(self.rows, bends, shape=None)
+        """The free curve with more df and a tapered penalty, and so with far less bias.
 
-    def _on(self, rows: Rows, bends: float, shape: Any) -> SmoothingSpline:
+        On evenly spread x, the taper alone takes π/2 times the df.
+        """
+        bends = min(1.75 * self._fit.df[0] + 2, len(self.rows) / 2)
+        return self._on(self.rows, bends, shape=None, tapered=True)
+
+    def _on(
+        self, rows: Rows, bends: float, shape: Any, tapered: bool = False
+    ) -> SmoothingSpline:
         """The spline with these settings whose bends spend this df, if they can."""
         family, basis = self._fit.family, self.basis
         df = AtMost(min(basis.lines + bends, 500))
-        return spline_of(rows, df, family, shape, basis.period, basis.size)
+        return spline_of(rows, df, family, shape, basis.period, basis.size, tapered)

@@ -21,6 +21,10 @@ class SplineBasis:
     φ₀ is constant and φ₁ is a line. The others, the *bends*, are ever rougher natural
     splines. With a ``period`` there is no line, and the bends repeat.
 
+    ``tapered`` makes the roughness ∫u²(1 − u)²φ″², where u runs from 0 to 1 across the
+    data. Bending near an end is then cheap, which removes a spline's boundary bias. For
+    evenly spread x these φₖ are close to Legendre's polynomials. A cycle has no ends.
+
     Attributes
     ----------
     knots, complete
@@ -38,7 +42,9 @@ class SplineBasis:
     True
     """
 
-    def __init__(self, rows: Rows, size: int, period: float | None = None) -> None:
+    def __init__(
+        self, rows: Rows, size: int, period: float | None = None, tapered: bool = False
+    ) -> None:
         self.rows, self.size, self.period = rows, size, period
         self.lines = 1 if period else 2  # The functions that come before the bends.
         fine = (Rows(rows.x % period, weight=rows.weight) if period else rows).fine
@@ -50,7 +56,7 @@ class SplineBasis:
         self.cells = fine if few else fine.between(self.subdivided(parts))
 
         # Take the line out of the other splines. The SVD then makes them orthogonal.
-        splines, p = _unit_splines(self.knots, bool(period)), self.lines
+        splines, p = _unit_splines(self.knots, bool(period), tapered), self.lines
         values, root = splines(self.cells.x), np.sqrt(self.cells.weight)[:, None]
         R: Array = np.linalg.qr(root * values, mode="r")  # type: ignore
         _, s, Vt = np.linalg.svd(R[p:, p:], full_matrices=False)
@@ -64,6 +70,11 @@ class SplineBasis:
         self.roughness = np.r_[[0] * p, 1 / (s[sound] ** 2 * np.ptp(self.knots) ** 3)]
         self.penalties = self.roughness[None, p:]
         self._pieces = splines.c @ np.c_[line, bends[:, sound]], splines.x
+
+    def tapered(self) -> tuple[Array, Array]:
+        """The tapered basis's bends as columns of coefficients in this, and their ρₖ."""
+        other = SplineBasis(self.rows, self.size, self.period, tapered=True)
+        return (self.columns.T * self.cells.weight) @ other.columns, other.penalties
 
     def subdivided(self, parts: int) -> Array:
         """The edges that cut each interval between two knots into equal parts."""
@@ -126,7 +137,7 @@ def _place_knots(x: Array, size: int) -> tuple[Array, bool]:
     return x[np.unique(chosen)], False
 
 
-def _unit_splines(knots: Array, periodic: bool) -> PPoly:
+def _unit_splines(knots: Array, periodic: bool, tapered: bool) -> PPoly:
     """1, x unless periodic, and splines whose second derivatives are orthonormal.
 
     Integrating f″ twice stays accurate when knots are close together, where
@@ -141,7 +152,10 @@ def _unit_splines(knots: Array, periodic: bool) -> PPoly:
 
     # f″ is linear between knots, so ∫f″² = γ′Rγ for its values γ at the knots. Those
     # are 0 at the ends; or else they match there, and f″ integrates to 0.
-    R = np.diag(np.r_[h, 0] + np.r_[0, h]) / 3 + (np.diag(h, 1) + np.diag(h, -1)) / 6
+    g = h
+    if tapered and not periodic:
+        g = h * ((h.cumsum() - h / 2) * (h[::-1].cumsum()[::-1] - h / 2)) ** 2
+    R = np.diag(np.r_[g, 0] + np.r_[0, g]) / 3 + (np.diag(g, 1) + np.diag(g, -1)) / 6
     free = np.eye(len(knots))[:, 1:-1]
     if periodic:
         free = null_space([R.sum(axis=0), np.r_[1, np.zeros(len(h) - 1), -1]])

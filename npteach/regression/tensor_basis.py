@@ -1,6 +1,7 @@
 """The bends of a surface s(a, b): products of two small spline bases (chapter 11)."""
 
 import numpy as np
+from scipy.linalg import block_diag
 
 from ..core.inputs import Array
 from ..core.rows import Rows
@@ -21,9 +22,8 @@ class TensorBasis:
         a, b = (SplineBasis(Rows(x, weight=rows.weight), 10) for x in rows.x.T)
         self.margins = a, b
         i, j = np.indices((len(a.roughness), len(b.roughness))).reshape(2, -1)
-        kept = (i * j > 0) | ((i > 1) & alone[0]) | ((j > 1) & alone[1])
-        penalties = np.array([_unitless(a)[i], _unitless(b)[j], (i * j) ** 2])[:, kept]
-        self.penalties = penalties[penalties.any(axis=1)]
+        self._alone = alone
+        kept, self.penalties = _penalties(a.roughness, b.roughness, alone)
 
         pairs = a.cells.label * len(b.cells.x) + b.cells.label
         self.cells = Rows(pairs.astype(float), weight=rows.weight).pooled()
@@ -35,6 +35,14 @@ class TensorBasis:
         self._mix[plane] -= np.linalg.lstsq(weighted[:, plane], weighted[:, kept])[0]
         self._mix *= len(rows) ** 0.5  # Columns of about unit length.
         self.columns = products @ self._mix
+
+    def tapered(self) -> tuple[Array, Array]:
+        """The same for a surface as `SplineBasis.tapered` gives for a curve."""
+        (A, a), (B, b) = (margin.tapered() for margin in self.margins)
+        T = np.kron(*(block_diag(np.eye(2), turn) for turn in (A, B)))
+        own = _penalties(*(margin.roughness for margin in self.margins), self._alone)[0]
+        kept, penalties = _penalties(np.r_[0, 0, a[0]], np.r_[0, 0, b[0]], self._alone)
+        return T[np.ix_(own, kept)], penalties
 
     def _each_margin(self, values: Array) -> list[Array]:
         return [margin(x) for margin, x in zip(self.margins, values.T)]
@@ -56,11 +64,18 @@ class TensorBasis:
         return ((A.T * w) @ B).ravel() @ self._mix
 
 
-def _unitless(basis: SplineBasis) -> Array:
+def _penalties(a: Array, b: Array, alone: list[bool]) -> tuple[Array, Array]:
+    """Which products are kept, and their penalties, from each margin's roughness."""
+    i, j = np.indices((len(a), len(b))).reshape(2, -1)
+    kept = (i * j > 0) | ((i > 1) & alone[0]) | ((j > 1) & alone[1])
+    penalties = np.array([_unitless(a)[i], _unitless(b)[j], (i * j) ** 2])[:, kept]
+    return kept, penalties[penalties.any(axis=1)]
+
+
+def _unitless(rho: Array) -> Array:
     """Roughness on the scale where the first bend of evenly spread data has 1.
 
     For such data ρₖ goes as (k − ½)⁴. We match a middle k, which outliers move least.
     """
-    k = (len(basis.roughness) + 1) // 2
-    rho = np.r_[basis.roughness, 0]
-    return basis.roughness * ((k - 0.5) / 1.5) ** 4 / (rho[k] or 1)
+    k = (len(rho) + 1) // 2
+    return rho * ((k - 0.5) / 1.5) ** 4 / (np.r_[rho, 0][k] or 1)
