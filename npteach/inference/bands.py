@@ -126,7 +126,8 @@ def _difference(a: Moments, b: Moments) -> Moments:
     covariance = s[1:] * s[:-1] * a.covariance + u[1:] * u[:-1] * b.covariance
     df = (va + vb + 1e-150) ** 2 / (va**2 / a.df + vb**2 / b.df + 1e-300)
     centre = a.family.mean(a.centre) - b.family.mean(b.centre)
-    return Moments(centre, va + vb, a.third - b.third, covariance, df, np.nan)
+    third, bias = a.third - b.third, a.bias + b.bias
+    return Moments(centre, va + vb, third, covariance, df, np.nan, bias=bias)
 
 
 def _limits(m: Moments, level: float, simultaneous: bool) -> tuple[float, list[Array]]:
@@ -139,8 +140,8 @@ def _limits(m: Moments, level: float, simultaneous: bool) -> tuple[float, list[A
         c = critical_value(correlation[se[1:] > 0], level)
     z = -stdtrit(m.df, ndtr(-c)) * np.ones(len(se))
     a = m.third / np.where(se > 0, se, np.inf) ** 2
-    lower = m.centre - _margin(se, -a, c, z)
-    upper = m.centre + _margin(se, np.maximum(a, m.event), c, z)
+    lower = m.centre - m.bias - _margin(se, -a, c, z)
+    upper = m.centre + m.bias + _margin(se, np.maximum(a, m.event), c, z)
     lower = lower.clip(0) if np.any(m.event) else lower
     centre, lower, upper = m.family.mean(np.array([m.centre, lower, upper]))
     return float(c), [centre, se * m.family.slope(m.centre), lower, upper, m.bandwidth]

@@ -38,6 +38,8 @@ class Moments(NamedTuple):
         What one more observation at the point would add to a density, or else 0.
     family
         Its link takes the centre to the response's scale.
+    bias
+        How far off the centre of a density may be, if that ends where the data do.
     """
 
     centre: Array
@@ -48,6 +50,7 @@ class Moments(NamedTuple):
     bandwidth: Any
     event: Any = 0.0
     family: Family = Family()
+    bias: Any = 0.0
 
 
 def density_moments(f: KernelDensity, t: Array, correct_bias: bool) -> Moments:
@@ -75,7 +78,19 @@ def density_moments(f: KernelDensity, t: Array, correct_bias: bool) -> Moments:
     peak = bump(0 * t[:, None], None, np.arange(len(t)))[:, 0] * f._inside(t)
     event = 0.8 * peak * p2.sum()  # A typical bump is a little off its peak.
     centre, variance = np.maximum([centre, variance], 0)
-    return Moments(centre, variance, M**3 @ p3, covariance, np.inf, h, event)
+    bias = centre * _spill(f, t, h) * correct_bias
+    return Moments(centre, variance, M**3 @ p3, covariance, np.inf, h, event, bias=bias)
+
+
+def _spill(f: KernelDensity, t: Array, h: float) -> Array:
+    """Twice the share of a bump at t that is beyond the data, but within any bounds.
+
+    A density may end at the last observation, in a corner or a jump. The estimate is
+    then wrong by up to this share of itself, which is at most 1.
+    """
+    edges = np.array([f.bounds[0], f.x.min(), f.x.max(), f.bounds[1]])
+    below, _, above = np.diff(GAUSSIAN.cdf((edges[:, None] - t) / h), axis=0)
+    return np.minimum(2 * (below + above), 1)
 
 
 def _unbiasing(low: Array, high: Array, step: float) -> Array:
