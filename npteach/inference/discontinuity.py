@@ -125,10 +125,12 @@ def _sides(rows: Rows, K: Kernel, h: float, degree: int) -> Sides:
             "for a standard error, which needs two. A larger h may reach more."
         )
     V = np.linalg.inv(X.plain_gram)
-    W = k * (Z @ (V[degree + 1] - V[0]))  # The rows' weights in the jump.
-    df_tests = min(df_tests, effective_df(W[:, None], rows)[0])
     beta, bias = (V @ X.total(k * response) for response in (rows.y, next_power))
-    M = score_variance(X, k * (rows.y - Z @ beta), lambda: k * X.quadratic(V), rows, df)
+    e = rows.y - Z @ beta
+    M = score_variance(X, k * e, lambda: k * X.quadratic(V), rows, df)
+    if rows.cluster is not None:
+        W = k * (Z @ (V[degree + 1] - V[0]))  # The rows' weights in the jump.
+        df_tests = min(df_tests, effective_df(W[:, None], rows, e)[0])
     beta, bias = np.reshape([beta, bias], (2, 2, -1))
     return Sides(beta, V @ M @ V, bias, np.bincount(right), df_tests)
 

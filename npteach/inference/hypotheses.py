@@ -98,10 +98,10 @@ def specification_test(
 
     If the polynomial is wrong, neighbouring residuals share a sign. Zheng's statistic,
     Σ Kᵢⱼeᵢeⱼ / √(2 Σ Kᵢⱼ²eᵢ²eⱼ²) over i ≠ j with Kᵢⱼ = φ((Xᵢ − Xⱼ)/h), finds ripples.
-    Its e are the residuals of weighted least squares, each over a local estimate of
-    its sd. The squared robust score statistics of the next two powers of x find broad
-    curvature. The test takes the greatest of the three, once each is standardised by
-    its null mean and sd. The wild bootstrap gives those, and the p value.
+    The squared robust score statistics of the next two powers of x find broad
+    curvature. The e are those of weighted least squares, in which noisy rows count for
+    less. The test takes the greatest of the three, once each is standardised by its
+    null mean and sd. The wild bootstrap gives those, and the p value.
 
     Parameters
     ----------
@@ -148,32 +148,28 @@ def specification_test(
         raise ValueError(
             f"Degree {degree} fits y exactly, so there is nothing to test."
         )
-    # Weighted least squares stops a few noisy rows from tilting the polynomial.
+    # Weighted least squares stops a few noisy rows from tilting the polynomial. No row
+    # gains by being quiet, since with skewed noise that is a sign of lying low.
     ties = rows.pooled()
     squares, count = ties.sum(e**2), ties.weight
-    sd = np.sqrt(nearby(squares, count, 1) / nearby(count, count, 1))
-    sd = sd[ties.label]
+    sd = np.sqrt(nearby(squares, count, 1) / nearby(count, count, 1))[ties.label]
+    sd = np.maximum(sd, np.median(sd))
+    powers = np.linalg.qr(powers / sd[:, None])[0]
     Q, further = np.split(powers, [degree + 1], axis=1)
+    e = e / sd - Q @ (e / sd @ Q)
+    # A row with high leverage hides its own noise.
+    noise = e / np.sqrt(np.maximum(1 - np.vecdot(Q, Q), 0.05))
+    scaled = further / np.maximum(1 - np.vecdot(powers, powers), 0.05)[:, None]
     zheng, repeats = _zheng(rows.x, h), whole(repeats, "repeats")
-    fits = [(np.linalg.qr(Q / sd[:, None])[0], e / sd, zheng)]
-    if bandwidth is None:
-        scaled = further / np.maximum(1 - np.vecdot(powers, powers), 0.05)[:, None]
-        fits.append((Q, e, lambda E: ((E @ further) ** 2 / (E**2 @ scaled**2)).T))
 
-    residuals = [(v - Q @ (v @ Q))[None] for Q, v, _ in fits]
-    kept = [np.maximum(1 - np.vecdot(Q, Q), 0.05) for Q, *_ in fits]
-
-    def statistics(signs: Array | None) -> Array:
-        found = []
-        for (Q, _, statistic), E, share in zip(fits, residuals, kept):
-            if signs is not None:  # A row with high leverage hides its own noise.
-                E = E * signs / share
-            found.append(statistic(E - E @ Q @ Q.T))
-        return np.vstack(found)
+    def statistics(Y: Array) -> Array:
+        E = Y - Y @ Q @ Q.T
+        scores = (E @ further) ** 2 / (E**2 @ scaled**2)
+        return np.vstack([zheng(E), *(scores.T if bandwidth is None else [])])
 
     sizes = [len(range(repeats)[some]) for some in chunks(repeats, 1 + 2**20 // len(e))]
-    draws = [statistics(random_signs((size, len(e)), rng)) for size in sizes]
-    table = np.hstack([statistics(None), *draws])
+    draws = [statistics(noise * random_signs((size, len(e)), rng)) for size in sizes]
+    table = np.hstack([statistics(e[None]), *draws])
     if bandwidth is None:
         table -= table.mean(axis=1, keepdims=True)
         table /= table.std(axis=1, keepdims=True) + 1e-9

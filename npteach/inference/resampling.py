@@ -191,7 +191,7 @@ class Bootstrap(Frozen):
         return self.replicates.std(axis=0, ddof=1)
 
     def interval(self, level: float = 0.95) -> Array:
-        """The lower and upper percentiles of the replicates.
+        """The lower and upper percentiles: of B replicates, the (B + 1)·p-th smallest.
 
         Wild replicates have been smoothed twice, so they are first moved back to have
         the observed value as their mean.
@@ -199,7 +199,7 @@ class Bootstrap(Frozen):
         tail, draws = (1 - as_level(level)) / 2, self.replicates
         if self.method == "wild":
             draws = draws + (self.observed - draws.mean(axis=0))
-        return np.quantile(draws, [tail, 1 - tail], axis=0)
+        return np.quantile(draws, [tail, 1 - tail], axis=0, method="weibull")
 
     def plot(self, ax: Axes | None = None, **style: Any) -> Axes:
         """Draw 50 replicates of a curve, or a histogram of those of one number."""

@@ -18,6 +18,7 @@ from ..regression.families import Family
 from ..regression.penalised import PenalisedFit
 from .additive_plot import draw_term, draw_terms
 from .additive_tests import classical_tables, covariance, robust_tables
+from .effects import Contrast
 from .formula import Columns, Design
 from .model import CoefficientModel
 from .parts import Part
@@ -134,13 +135,19 @@ class AdditiveModel(CoefficientModel):
         L, p = self._uncentring, len(self._uncentring)
         return L @ self._covariance[:p, :p] @ L.T
 
-    @cached_property
-    def _df_effective(self) -> Array | float:
+    def _df_of(self, J: Array) -> Array | float:
+        """The df of the variance of Jθ̂, where J may leave out the last of θ."""
         if self.cov_type == "nonrobust":
             return np.inf
-        fit, L = self._fit, self._uncentring.to_numpy()
-        W = fit.weight[:, None] * (fit.X @ (L @ fit.V[: len(L)]).T)
-        return effective_df(W, fit.rows)
+        fit = self._fit
+        W = fit.weight[:, None] * (fit.X @ (J @ fit.V[: J.shape[1]]).T)
+        # A link leans of itself, so its skewness needs no allowance.
+        e = fit.influence / fit.rows.w * (not fit.family.likelihood)
+        return effective_df(W, fit.rows, e)
+
+    @cached_property
+    def _df_effective(self) -> Array | float:
+        return self._df_of(self._uncentring.to_numpy())
 
     def _se(self, columns: Columns, constant: bool) -> Array:
         """The standard error of the sum of these terms, a block of rows at a time."""
@@ -157,7 +164,7 @@ class AdditiveModel(CoefficientModel):
         columns = self.design.columns_for(frame)
         return self._fit.family.slope(self._eta(columns)) * self._se(columns, True)
 
-    def _effect_errors(self, contrasts: list[tuple[Columns, Columns, Array]]) -> Array:
+    def _effect_errors(self, pairs: list[Contrast]) -> tuple[Array, Any]:
         def gradient(columns: Columns, share: Array) -> Array:
             w = share * self._fit.family.slope(self._eta(columns))
             total = self._fit.X.total(w)
@@ -166,8 +173,9 @@ class AdditiveModel(CoefficientModel):
                     total[part.positions] = part.total(columns[name], w)
             return total
 
-        J = np.array([gradient(b, w) - gradient(a, w) for a, b, w in contrasts])
-        return np.sqrt(np.vecdot(J @ self._covariance, J))  # The delta method.
+        J = np.array([gradient(b, w) - gradient(a, w) for a, b, w in pairs])
+        se = np.sqrt(np.vecdot(J @ self._covariance, J))  # The delta method.
+        return se, np.minimum(self._df_of(J), self.df_resid)
 
     def _term(self, term: str) -> Term:
         """The term of that name, or the only one in that variable alone."""

@@ -25,9 +25,8 @@ def covariance(fit: PenalisedFit, df_resid: float) -> Array:
     """
     turns, costs = zip(*(_rougher(fit, j) for j in range(-1, len(fit.smooths))))
     T, cost = block_diag(*turns), np.concatenate(costs)
-    M = score_variance(
-        fit.X, fit.influence, lambda: fit.leverage, fit.rows, df_resid, fit.weight
-    )
+    X, unit = fit.X, fit.family.slope(fit.eta)
+    M = score_variance(X, fit.influence, lambda: fit.leverage, fit.rows, df_resid, unit)
     sigma2, effects = noise(fit)
     prior = np.repeat([0, *sigma2 * effects], [*map(len, costs)])
     TV = T @ inverse(T.T @ fit.hessian() @ T + np.diag(cost))
@@ -47,7 +46,7 @@ def _rougher(fit: PenalisedFit, j: int) -> tuple[Array, Array]:
     if not cost.any() or fit.smooths[j].df is not None:
         return np.eye(len(cost)), cost
     G = fit.G[span, span]
-    df = np.vdot(inverse(G + np.diag(cost)), G)
+    df = float(np.vdot(inverse(G + np.diag(cost)), G))
     T, rho = fit.smooths[j].basis.tapered()
     cost = fit.penalties[j] @ rho
     bends = Spectrum(T.T @ G @ T, cost, 0 * cost, df + 2)
@@ -71,7 +70,7 @@ def robust_tables(
             t_test = t_tests.iloc[own[0]]
             terms[name] = part.df, t_test.t**2, 1, t_test.p
         elif part.smooth is None or len(own) == p:
-            terms[name] = part.df, *_score_test(fit, own, {p})
+            terms[name] = part.df, *_score_test(fit, own, {p}, pooled=True)
         else:
             bends = min(int(fit.df[part.smooth] + 2.5), len(own) - p)
             terms[name] = part.df, *_score_test(fit, own, {1, min(p + bends, half)})
@@ -88,7 +87,7 @@ def robust_tables(
 
 
 def _score_test(
-    fit: PenalisedFit, dropped: Array, sizes: set[int]
+    fit: PenalisedFit, dropped: Array, sizes: set[int], pooled: bool = False
 ) -> tuple[float, int, float]:
     """Fit without some columns, and ask if the residuals follow the first r of them.
 
@@ -97,20 +96,31 @@ def _score_test(
     found for each r in ``sizes``, and the least p is multiplied by their number
     (Bonferroni). It cannot exceed the number G of rows or clusters, so p comes from its
     law for normal uᵢ, which is G times a beta variable. Too few clusters give NaN.
+
+    The few rows of a level can agree by chance, as when most responses are 0. So with
+    ``pooled``, the statistic is at most what it would be for the average noise.
     """
     G, tested, tests = fit.rows.units.max() + 1, dropped[: max(sizes)], []
     if not 0 < len(tested) < G:
         return np.nan, len(tested), np.nan
     null = fit.refit(fit.rows, dropped)
     left = np.eye(fit.X.size)[:, tested] - null.V @ null.G[:, tested]
-    M = left.T @ score_products(fit.X, null.score, fit.rows) @ left
-    sd = np.sqrt(M.diagonal().clip(1e-300))
-    total, M = null.gradient @ left / sd, M / np.outer(sd, sd)
+    e, unit = null.influence, fit.rows.w**2 * null.family.slope(null.eta)
+    fillings = [score_products(fit.X, e, fit.rows)]
+    if pooled:
+        fillings.append(fit.X.gram(unit * (e @ e) / unit.sum()))
+    total, variances = null.gradient @ left, [left.T @ M @ left for M in fillings]
     for r in sizes:
-        chi2 = total[:r] @ np.linalg.lstsq(M[:r, :r], total[:r], 1e-10)[0]
+        chi2 = min(_chi2(total[:r], M[:r, :r]) for M in variances)
         tests.append((betaincc(r / 2, (G - r) / 2, np.clip(chi2 / G, 0, 1)), r, chi2))
     p, r, chi2 = min(tests)
     return chi2, r, min(len(tests) * p, 1)
+
+
+def _chi2(total: Array, M: Array) -> float:
+    """total′M⁻¹total, whatever the units of each entry."""
+    sd = np.sqrt(M.diagonal().clip(1e-300))
+    return total / sd @ np.linalg.lstsq(M / np.outer(sd, sd), total / sd, 1e-10)[0]
 
 
 def classical_tables(

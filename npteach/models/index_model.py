@@ -50,7 +50,7 @@ class IndexModel(Model):
     def _rougher(self) -> Self:
         return replace(self, ridges=tuple(g._rougher() for g in self.ridges))
 
-    def _effect_errors(self, pairs: list[Contrast]) -> Array:
+    def _effect_errors(self, pairs: list[Contrast]) -> tuple[Array, Any]:
         """The error of a rougher fit's effects, and their distance from these.
 
         The first is the jackknife's. It leaves out each twentieth of the rows or
@@ -64,7 +64,8 @@ class IndexModel(Model):
             rest = [among(pair, group != k) for pair in pairs]
             moves.append(fit._effects(rest) - rougher._effects(rest))
         bias = self._effects(pairs) - rougher._effects(pairs)
-        return np.sqrt(np.var(moves, axis=0) * (len(moves) - 1) + bias**2)
+        df = len(moves) - 1
+        return np.sqrt(df * np.var(moves, axis=0) + bias**2), df
 
     def _predict(self, columns: Columns) -> Array:
         if columns is self.design.columns:

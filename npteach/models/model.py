@@ -44,8 +44,8 @@ class Model(Frozen):
         """The same estimator, with the same smoothing, on another design."""
         raise NotImplementedError
 
-    def _effect_errors(self, pairs: list[Contrast]) -> Array:
-        """The standard errors of ``_effects``, with an allowance for their bias."""
+    def _effect_errors(self, pairs: list[Contrast]) -> tuple[Array, Any]:
+        """The standard errors of ``_effects``, which allow for bias; and their df."""
         raise NotImplementedError
 
     def _tables(self) -> dict[str, Table]:
@@ -129,11 +129,15 @@ class Model(Frozen):
         For a number it is the slope, averaged over the rows. For a factor it is the
         mean change when every row moves from the first level to another (chapter 16).
         Smoothing flattens a slope where the curve bends, and ``se`` allows for that.
+        ``lower`` and ``upper`` are a 95% interval, which is wider than ± 1.96 ``se``
+        if the effect rests on few rows or clusters.
         """
         found = dict(contrasts(self.design))
-        effects = self._effects([*found.values()])
-        table = {"effect": effects, "se": self._effect_errors([*found.values()])}
-        return pd.DataFrame(table, list(found))
+        effect = self._effects([*found.values()])
+        se, df = self._effect_errors([*found.values()])
+        half = stdtrit(df, 0.975) * se
+        table = pd.DataFrame({"effect": effect, "se": se}, list(found))
+        return table.assign(lower=effect - half, upper=effect + half)
 
     def _effects(self, pairs: list[Contrast]) -> Array:
         changes = [w @ (self._predict(b) - self._predict(a)) for a, b, w in pairs]

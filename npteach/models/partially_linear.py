@@ -118,7 +118,8 @@ def _estimate(design: Design, S: Any, smooth: Smooth) -> PartiallyLinear:
     names = ", ".join(term.labels)
     f = replace(smooth(y - beta @ Z), xlabel=names, ylabel=f"f({names})")
     cov = sandwich(W, WZ, f, design.rows)
-    df = effective_df(design.rows.w[:, None] * W @ inverse(WZ), design.rows)
+    shares = design.rows.w[:, None] * W @ inverse(WZ)
+    df = effective_df(shares, design.rows, f.residuals)
     return PartiallyLinear(design=design, curve=f, _S=S, _beta=beta, _cov=cov, _df=df)
 
 
@@ -247,11 +248,11 @@ class PartiallyLinear(Semiparametric):
         S = self._S and self._S.refit(*data)
         return _estimate(design, S, self.curve.refit(*data)._with_response)
 
-    def _effect_errors(self, pairs: list[Contrast]) -> Array:
-        """Those of the same formula in `additive`, and the distance from its effects."""
+    def _effect_errors(self, pairs: list[Contrast]) -> tuple[Array, Any]:
+        """Those of `additive` for this formula, and the distance from its effects."""
         other = fit_additive(self.design, Family(), "robust")
-        apart = self._effects(pairs) - other._effects(pairs)
-        return np.hypot(other._effect_errors(pairs), apart)
+        se, df = other._effect_errors(pairs)
+        return np.hypot(se, self._effects(pairs) - other._effects(pairs)), df
 
     def _predict(self, columns: Columns) -> Array:
         term, x, Z = _split(self.design, columns)

@@ -19,19 +19,19 @@ def score_variance(
     leverage: Callable[[], Array],
     rows: Rows,
     df_resid: float,
-    weight: Array | None = None,
+    unit: Any = 1.0,
 ) -> Array:
     """Var Σ xᵢ·scoreᵢ, with a small-sample correction.
 
     For independent rows it is Σ xᵢxᵢ′{scoreᵢ/(1 − leverageᵢ)}², or HC3. A row that the
-    fit passes through says nothing of its own noise, so as its leverage nears 1 it takes
-    the average noise, for its working ``weight``. For G clusters it is Σ uu′ over the
-    clusters' totals u, times G/(G − 1)·(n − 1)/df_resid, or CR1.
+    fit passes through says nothing of its own noise, so as its leverage nears 1 it gets
+    the average, which for a family goes as ``unit``. For G clusters it is Σ uu′ over
+    the clusters' totals u, times G/(G − 1)·(n − 1)/df_resid, or CR1.
     """
     if rows.cluster is not None:
         G, n = rows.cluster.max() + 1, len(rows)
         return score_products(X, score, rows) * (G / (G - 1) * (n - 1) / df_resid)
-    kept, unit = 1 - rows.copies * leverage(), X.w * (X.w if weight is None else weight)
+    kept, unit = 1 - rows.copies * leverage(), X.w**2 * unit
     left, average = np.maximum(kept, 0.05), unit * (score @ score) / (unit @ kept)
     return X.gram(rows.copies * ((score / left) ** 2 + (1 - kept / left) * average))
 
@@ -76,12 +76,19 @@ def effective_clusters(say: Any) -> Array:
     return np.maximum(parts.sum(axis=1) ** 2 / ((parts**2).sum(axis=1) + 1e-300), 2)
 
 
-def effective_df(W: Array, rows: Rows) -> Array:
-    """Student's df for each estimate ΣWᵢYᵢ, whose Wᵢ are a column of W.
+def effective_df(W: Array, rows: Rows, e: Array) -> Array:
+    """Student's df for each estimate ΣWᵢYᵢ, whose Wᵢ are a column of W; at least 1.
 
     A sandwich learns a variance only from the rows, or clusters, that the estimate
-    rests on. For a rare level of a factor those are few, however large n is.
+    rests on. For a rare level of a factor those are few, however large n is. Skewed
+    residuals e make them seem quieter just when they lie low. By the Edgeworth
+    expansion of t, that adds about the estimate's squared skewness to 1/df. We add half
+    of it, since Student's t outgrows the expansion when df is small.
     """
-    units = rows.units
+    units, squares = rows.units, W * W
     member = sparse.csr_array((np.ones(len(units)), (units, np.arange(len(units)))))
-    return effective_clusters((member @ np.abs(W)).T) - 1
+    df = effective_clusters((member @ np.abs(W)).T) - 1
+    u = e / (e.std() + 1e-300)
+    skewness = np.mean(u * u * u) * np.vecdot(squares.T, W.T)
+    skewness /= squares.sum(axis=0) ** 1.5 + 1e-300
+    return np.maximum(1 / (1 / df + skewness**2 / 2), 1)

@@ -22,6 +22,7 @@ class Family:
     """Least squares, with the identity link."""
 
     name, likelihood = "gaussian", False  # Whether it is a likelihood with a link.
+    indirect = 0.0  # Each row's score by way of the loss itself, where data shape that.
 
     def mean(self, eta: Array) -> Array:
         """The fitted value μ, on the response's scale."""

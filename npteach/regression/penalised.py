@@ -176,8 +176,8 @@ class PenalisedFit:
 
     @property
     def influence(self) -> Array:
-        """The scores, with all that each row does to the fit. θ̂ − θ is near V·X′ of it."""
-        return self.score + self.rows.weighted(getattr(self.family, "indirect", 0.0))
+        """Each row's direct and indirect score, whose variance a sandwich needs."""
+        return self.score + self.rows.weighted(np.asarray(self.family.indirect))
 
     @cached_property
     def leverage(self) -> Array:

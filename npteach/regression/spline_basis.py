@@ -72,7 +72,7 @@ class SplineBasis:
         self._pieces = splines.c @ np.c_[line, bends[:, sound]], splines.x
 
     def tapered(self) -> tuple[Array, Array]:
-        """The tapered basis's bends as columns of coefficients in this, and their ρₖ."""
+        """The tapered bends, as columns of coefficients in this basis; and their ρₖ."""
         other = SplineBasis(self.rows, self.size, self.period, tapered=True)
         return (self.columns.T * self.cells.weight) @ other.columns, other.penalties
 

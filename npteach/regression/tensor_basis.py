@@ -22,8 +22,8 @@ class TensorBasis:
         a, b = (SplineBasis(Rows(x, weight=rows.weight), 10) for x in rows.x.T)
         self.margins = a, b
         i, j = np.indices((len(a.roughness), len(b.roughness))).reshape(2, -1)
-        self._alone = alone
         kept, self.penalties = _penalties(a.roughness, b.roughness, alone)
+        self._alone, self._kept = alone, kept
 
         pairs = a.cells.label * len(b.cells.x) + b.cells.label
         self.cells = Rows(pairs.astype(float), weight=rows.weight).pooled()
@@ -40,9 +40,8 @@ class TensorBasis:
         """The same for a surface as `SplineBasis.tapered` gives for a curve."""
         (A, a), (B, b) = (margin.tapered() for margin in self.margins)
         T = np.kron(*(block_diag(np.eye(2), turn) for turn in (A, B)))
-        own = _penalties(*(margin.roughness for margin in self.margins), self._alone)[0]
         kept, penalties = _penalties(np.r_[0, 0, a[0]], np.r_[0, 0, b[0]], self._alone)
-        return T[np.ix_(own, kept)], penalties
+        return T[np.ix_(self._kept, kept)], penalties
 
     def _each_margin(self, values: Array) -> list[Array]:
         return [margin(x) for margin, x in zip(self.margins, values.T)]
