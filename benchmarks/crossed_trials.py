@@ -2,9 +2,10 @@
 
 from functools import partial
 from itertools import product
+from typing import Any
 
 import numpy as np
-from designs import CLUSTERS, DESIGNS, NOISES, Generator, Setting, curve
+from designs import CLUSTERS, DESIGNS, NOISES, Generator, Setting, curve, slope
 from trial import Case, Scores, band_scores, covered, in_r, peer_scores, ratios, rejects
 
 import npteach as npt
@@ -56,6 +57,24 @@ def additive(s: Setting, rng: Generator) -> Scores:
     return scores
 
 
+def effects(s: Setting, rng: Generator) -> Scores:
+    """x acts by the curve, and the factor g not at all. Two of its levels are rare."""
+    x, g = s.regressor(rng), rng.choice(5, s.n, p=[0.45, 0.3, 0.19, 0.04, 0.02])
+    data = {"x": x, "g": g, "y": s.response(curve(x), x, rng)}
+    model = npt.additive("y ~ s(x) + C(g)", data, cluster=s.cluster)
+    rarest = model.conf_int().filter(like="C(g)", axis=0).iloc[-1]
+    return {
+        ("marginal effect", "interval"): holds_effect(model, "x", slope(x).mean()),
+        ("rare level", "interval"): covered(*rarest.to_numpy(), 0),
+        ("factor test", "size"): rejects(model.summary()[TERMS].p["C(g)"]),
+    }
+
+
+def holds_effect(model: Any, name: str, truth: float) -> float:
+    ends = model.marginal_effects().loc[name, ["lower", "upper"]]
+    return covered(*ends.to_numpy(), truth)
+
+
 def semiparametric(s: Setting, rng: Generator) -> Scores:
     x = s.regressor(rng)
     v = x / 2 + rng.beta(2, 2, s.n)
@@ -63,6 +82,8 @@ def semiparametric(s: Setting, rng: Generator) -> Scores:
     model = npt.partially_linear("y ~ v + s(x)", data, cluster=s.cluster)
     ends = model.conf_int().loc["v"].to_numpy()
     scores = {("partially_linear", "interval"): covered(*ends, 1)}
+    effect = holds_effect(model, "x", slope(x).mean())
+    scores["partially_linear's effect", "interval"] = effect
     if s.cluster is None:
         data["y"] = s.response(3 + 2 * np.tanh(2 * (0.8 * x + 0.6 * v) - 1.6), x, rng)
         model = npt.single_index("y ~ x + v", data)
@@ -83,10 +104,11 @@ def specification(s: Setting, rng: Generator) -> Scores:
 
 
 REPEATS = {  # At each of the three sample sizes.
-    curves: (25, 25, 8),
-    additive: (25, 25, 5),
-    semiparametric: (12, 12, 3),
-    specification: (100, 100, 10),
+    curves: (100, 100, 40),
+    additive: (100, 100, 40),
+    effects: (100, 100, 100),
+    semiparametric: (100, 100, 30),
+    specification: (300, 300, 60),
 }
 CASES = [
     Case(trial.__name__, f"{design} x, {noise} noise", n, count, partial(trial, s), s)

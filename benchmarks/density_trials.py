@@ -17,6 +17,8 @@ LAWS: dict[str, tuple[Any, dict]] = {
     "normal": (stats.norm(), {}),
     "exponential, with `bounds`": (stats.expon(), {"bounds": (0, np.inf)}),
     "gamma(3)": (stats.gamma(3), {}),
+    "Rayleigh": (stats.rayleigh(), {}),
+    "normal cut at −0.5 and 2": (stats.truncnorm(-0.5, 2), {}),
     "t(3)": (stats.t(3), {}),
     "claw": (npt.marron_wand(10), {}),
 }
@@ -63,7 +65,7 @@ def adaptive(law: npt.NormalMixture, rng: Generator) -> Scores:
     return {("adaptive_kde", "ISE"): law.ise(npt.adaptive_kde(x)) / law.ise(npt.kde(x))}
 
 
-SIZES = {100: 200, 500: 120, 5000: 40}  # With the repeats at each.
+SIZES = {100: 200, 500: 200, 5000: 200}  # With the repeats at each.
 MODES = {
     "normal": (partial(draw, stats.norm(), 500), "size"),
     "t(2)": (partial(draw, stats.t(2), 500), "size"),

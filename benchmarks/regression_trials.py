@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from crossed_trials import BENDS, SMOOTHERS
-from designs import Generator, Setting, curve
+from crossed_trials import BENDS, SMOOTHERS, TERMS, holds_effect
+from designs import Generator, Setting, curve, slope
 from numpy.polynomial.polynomial import polyval
 from scipy import stats
 from scipy.special import expit
@@ -15,11 +15,11 @@ import npteach as npt
 from npteach.core.inputs import Array
 
 N = 500
-FLAT = Setting("flat", "even", N)
+UNIFORM = Setting("uniform", "even", N)
 
 
 def family(name: str, truth: Truth, draw: Callable, rng: Generator) -> Scores:
-    x = FLAT.regressor(rng)
+    x = UNIFORM.regressor(rng)
     return spline_scores(x, 1.0 * draw(rng, truth(x)), truth, family=name)
 
 
@@ -33,43 +33,67 @@ def clumped(rng: Generator, mean: Array) -> Array:
 
 
 def marginal_effect(rng: Generator) -> Scores:
-    x, v = FLAT.regressor(rng), rng.normal(size=N)
+    x, v = UNIFORM.regressor(rng), rng.normal(size=N)
     p = expit(curve(x) - 2 + 0.7 * v)
     data = {"y": event(rng, p), "x": x, "v": v}
     model = npt.additive("y ~ s(x) + v", data, family="binomial")
-    effect, se = model.marginal_effects().loc["v"]
-    off = abs(effect - 0.7 * np.mean(p * (1 - p)))
-    return {("marginal_effects", "interval"): float(off <= 1.96 * se)}
+    truth = np.mean(p * (1 - p) * slope(x))
+    return {("marginal_effects", "interval"): holds_effect(model, "x", truth)}
+
+
+def index_effect(rng: Generator) -> Scores:
+    x, v = rng.wald(0.45, 0.7, (2, N))
+    data = {"y": rng.normal(np.sqrt(x + v / 2), 0.15), "x": x, "v": v}
+    model, truth = (
+        npt.single_index("y ~ x + v", data),
+        np.mean(0.5 / (x + v / 2) ** 0.5),
+    )
+    return {("marginal_effects", "interval"): holds_effect(model, "x", truth)}
 
 
 def quantile(level: float, law: stats.rv_continuous, rng: Generator) -> Scores:
     def at(x: Array, z: Array) -> Array:
         return curve(x) + (0.3 + 0.5 * x) * z
 
-    x = FLAT.regressor(rng)
+    x = UNIFORM.regressor(rng)
     y = at(x, law.rvs(N, random_state=rng))
     return spline_scores(x, y, partial(at, z=law.ppf(level)), "qgam", quantile=level)
 
 
+def quantile_model(level: float, rng: Generator) -> Scores:
+    """The dummy d widens the noise, and z does nothing."""
+    (x, z), d, law = rng.random((2, N)), event(rng, np.full(N, 0.4)), stats.gumbel_r()
+    y = curve(x) + (0.4 + 0.2 * d) * law.rvs(N, random_state=rng)
+    data = {"y": y, "x": x, "z": z, "d": d}
+    model = npt.additive("y ~ s(x) + s(z) + d", data, quantile=level)
+    ends = model.conf_int().loc["d"].to_numpy()
+    return {
+        ("additive", "interval"): covered(*ends, 0.2 * law.ppf(level)),
+        ("additive", "size"): rejects(model.summary()[TERMS].p["s(z)"]),
+    }
+
+
 def shape(name: str, truth: Truth, rng: Generator) -> Scores:
-    x = FLAT.regressor(rng)
-    return spline_scores(x, FLAT.response(truth(x), x, rng), truth, "scam", shape=name)
+    x = UNIFORM.regressor(rng)
+    return spline_scores(
+        x, UNIFORM.response(truth(x), x, rng), truth, "scam", shape=name
+    )
 
 
 def difference(noise: str, rng: Generator) -> Scores:
     fits = []
-    for s, slope in [
-        (Setting("flat", noise, N), 1),
+    for s, tilt in [
+        (Setting("uniform", noise, N), 1),
         (Setting("skewed", noise, 300), 0),
     ]:
         x = s.regressor(rng)
-        fits.append(npt.smoothing_spline(x, s.response(curve(x) + slope * x, x, rng)))
+        fits.append(npt.smoothing_spline(x, s.response(curve(x) + tilt * x, x, rng)))
     return band_scores("difference", fits[0], lambda t: t, minus=fits[1])[0]
 
 
 def survey(chance: Callable, smoother: Callable, rng: Generator) -> Scores:
     """Rows are sampled with unequal chances, and weighted to undo that."""
-    population = Setting("flat", "skewed", 20 * N)
+    population = Setting("uniform", "skewed", 20 * N)
     x = population.regressor(rng)
     y = population.response(curve(x), x, rng)
     p = chance(x, y, rng)
@@ -81,17 +105,17 @@ def cycle(height: float, noise: str, rng: Generator) -> Scores:
     def truth(t: Array) -> Array:
         return 2 + height * np.sin(2 * np.pi * t + np.cos(2 * np.pi * t))
 
-    x = 2.5 * FLAT.regressor(rng)
-    y = Setting("flat", noise, N).response(truth(x), x % 1, rng)
+    x = 2.5 * UNIFORM.regressor(rng)
+    y = Setting("uniform", noise, N).response(truth(x), x % 1, rng)
     return spline_scores(x, y, truth, peer="", period=1)
 
 
 def bootstrap(method: str, rng: Generator) -> Scores:
     """The truth is a line, so that the bias which the bootstrap ignores is 0."""
-    s = Setting("flat", "growing", 100)
+    s = Setting("uniform", "growing", 100)
     x = s.regressor(rng)
     fit = npt.local_polynomial(x, s.response(x, x, rng))
-    draws = npt.bootstrap(fit, method=method, repeats=199, rng=rng)
+    draws = npt.bootstrap(fit, method=method, rng=rng)
     return {("bootstrap", "pointwise"): covered(*draws.interval(), draws.points)}
 
 
@@ -108,6 +132,19 @@ def jump(sides: tuple, s: Setting, step: float, rng: Generator) -> Scores:
     y = np.where(x < 0, polyval(x, sides[0]), polyval(x, sides[1])) + noise
     ends = npt.discontinuity(x, y, cluster=s.cluster).interval()
     return {("discontinuity", "interval"): covered(*ends, sides[1][0] - sides[0][0])}
+
+
+def coarse_jump(values: int, n: int, rng: Generator) -> Scores:
+    """x is an age in whole years, with so many on each side of the cutoff."""
+    x = rng.integers(-values, values, n)
+    y = rng.normal(2 * expit(3 * x / values + 1) + 0.3 * (x >= 0), 0.3)
+    ends = npt.discontinuity(x, y).interval()
+    return {("discontinuity", "interval"): covered(*ends, 0.3)}
+
+
+def log_income(rng: Generator) -> Scores:
+    x = rng.lognormal(size=N)
+    return spline_scores(x, rng.normal(np.log(x), 0.5), np.log)
 
 
 def lognormal_response(rng: Generator) -> Scores:
@@ -171,39 +208,53 @@ SHAPES = {
     "concave": lambda x: 2 * np.sqrt(x + 0.05) - 3 * x**4,
 }
 JUMPS = {
-    "Lee's curve": (LEE, FLAT, 0),
-    "Ludwig and Miller's curve": (MILLER, FLAT, 0),
-    "cubics, skewed noise": (CUBICS, Setting("flat", "skewed", N), 0),
-    "cubics, x in steps of 0.04": (CUBICS, Setting("flat", "growing", N), 0.04),
+    "Lee's curve": (LEE, UNIFORM, 0),
+    "Ludwig and Miller's curve": (MILLER, UNIFORM, 0),
+    "cubics, skewed noise": (CUBICS, Setting("uniform", "skewed", N), 0),
+    "cubics, x in steps of 0.04": (CUBICS, Setting("uniform", "growing", N), 0.04),
     "cubics, 50 clusters": (CUBICS, Setting("clustered", "even", N), 0),
 }
 CASES = [
-    *(Case("families", k, N, 40, partial(family, *v)) for k, v in FAMILIES.items()),
-    Case("families", "binomial, a marginal effect", N, 80, marginal_effect),
-    *(Case("quantiles", k, N, 50, partial(quantile, *v)) for k, v in QUANTILES.items()),
-    *(Case("shapes", k, N, 30, partial(shape, k, v)) for k, v in SHAPES.items()),
+    *(Case("families", k, N, 150, partial(family, *v)) for k, v in FAMILIES.items()),
+    Case("families", "binomial, a marginal effect", N, 300, marginal_effect),
+    Case("single index", "a marginal effect", N, 150, index_effect),
     *(
-        Case("differences", f"{k} noise", N, 50, partial(difference, k))
+        Case("quantiles", k, N, 150, partial(quantile, *v))
+        for k, v in QUANTILES.items()
+    ),
+    *(
+        Case("quantiles", f"{k}, in `additive`", N, 300, partial(quantile_model, k))
+        for k in (0.1, 0.5, 0.9)
+    ),
+    *(Case("shapes", k, N, 100, partial(shape, k, v)) for k, v in SHAPES.items()),
+    *(
+        Case("differences", f"{k} noise", N, 200, partial(difference, k))
         for k in ("growing", "skewed")
     ),
     *(
-        Case("weights", f"{name}, sampled {k}", N, 50, partial(survey, v, smoother))
+        Case("weights", f"{name}, sampled {k}", N, 200, partial(survey, v, smoother))
         for name, smoother in SMOOTHERS.items()
         for k, v in CHANCES.items()
     ),
     *(
-        Case("period", f"{k} cycle, {v[1]} noise", N, 100, partial(cycle, *v))
+        Case("period", f"{k} cycle, {v[1]} noise", N, 200, partial(cycle, *v))
         for k, v in CYCLES.items()
     ),
     *(
-        Case("bootstrap", k, 100, 30, partial(bootstrap, k))
+        Case("bootstrap", k, 100, 150, partial(bootstrap, k))
         for k in ("ordinary", "wild")
     ),
     *(Case("jumps", k, N, 500, partial(jump, *v)) for k, v in JUMPS.items()),
-    Case("hard", "y = exp(x + z)", 200, 80, lognormal_response),
-    Case("hard", "spending: lognormal, or mostly 0", N, 80, spending),
-    Case("hard", "100 clusters of 5 at nearly one x", N, 80, clusters),
-    Case("hard", "y = x + xz, x lognormal(0, 0.5)", N, 150, fan),
-    Case("hard", "a useless dummy with triple the sd", N, 150, noisy_dummy),
-    Case("hard", "y = x + 0.3xz, x lognormal", 200, 300, skewed_fan),
+    *(
+        Case("jumps", f"{2 * k} values of x", n, 500, partial(coarse_jump, k, n))
+        for k in (6, 12)
+        for n in (N, 20 * N)
+    ),
+    Case("hard", "y = exp(x + z)", 200, 200, lognormal_response),
+    Case("hard", "y = log x + z/2, x lognormal", N, 200, log_income),
+    Case("hard", "spending: lognormal, or mostly 0", N, 200, spending),
+    Case("hard", "100 clusters of 5 at nearly one x", N, 200, clusters),
+    Case("hard", "y = x + xz, x lognormal(0, 0.5)", N, 1000, fan),
+    Case("hard", "a useless dummy with triple the sd", N, 1000, noisy_dummy),
+    Case("hard", "y = x + 0.3xz, x lognormal", 200, 1000, skewed_fan),
 ]

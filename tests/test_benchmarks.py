@@ -96,7 +96,7 @@ def test_ise_by_fourier_transform_is_that_by_quadrature():
 
 @pytest.mark.parametrize("noise", designs.NOISES)
 def test_each_noise_leaves_the_true_curve_as_the_mean(noise):
-    setting, rng = designs.Setting("flat", noise, 100_000), np.random.default_rng(0)
+    setting, rng = designs.Setting("uniform", noise, 100_000), np.random.default_rng(0)
     x = setting.regressor(rng)
     e = setting.response(designs.curve(x), x, rng) - designs.curve(x)
     assert abs(e.mean()) < 4 * e.std() / len(e) ** 0.5
