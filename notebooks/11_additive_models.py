@@ -328,7 +328,9 @@ model.summary()
 #
 # The tables split each smooth component into its least-squares line and a **nonlinear part**, the bends that remain. The coefficient of `hp` is the slope of that line, nearly zero because the curve falls and then rises. A factor's rows compare each level with the first.
 #
-# Linear and factor terms get a **Wald test**, which compares estimates with their covariance (11.5a). A smooth term is shrunk towards a line, so it gets a **score test** instead: fit the model without it, and ask whether the residuals $e_i$ still follow one of its basis functions. If $Z_i$ is that function, less what the other terms explain of it, the statistic is
+# A coefficient gets a **Wald test**, which divides it by its standard error from (11.5a). But that standard error is itself an estimate. A coefficient is a weighted sum $\sum_iW_iY_i$, and the sandwich learns its variance only from the rows with large weights. So the ratio is compared with Student's $t$ on $n^* - 1$ degrees of freedom, where $n^* = (\sum_iW_i^2)^2/\sum_iW_i^4$ counts those rows. A few very heavy or light cars decide the slope of `wt`, which leaves it about 8 degrees of freedom and not 20. A level with three rows has about 2, however large the sample. The package takes fewer still if the residuals are skewed, since a few such rows seem quietest just when their mean is most misleading.
+#
+# A smooth term is shrunk towards a line, so it gets a **score test** instead: fit the model without it, and ask whether the residuals $e_i$ still follow one of its basis functions. If $Z_i$ is that function, less what the other terms explain of it, the statistic is
 #
 # $$
 # \Big(\sum_i Z_ie_i\Big)^2 \Big/ \sum_i Z_i^2e_i^2. \tag{11.5b}
@@ -336,7 +338,7 @@ model.summary()
 #
 # The denominator estimates the sum's variance row by row, so under the null hypothesis the ratio is roughly $\chi^2_1$, with or without heteroskedasticity. The ratio cannot exceed $n$ (Problem 11.5), so the package takes $p$ from a beta distribution, stretched to run from 0 to $n$. That amounts to a $t$ test that the products $Z_ie_i$ have mean zero, and agrees with the $\chi^2$ law as $n$ grows.
 #
-# It makes this test twice: for the term's smoothest basis function alone, and for its smoothest few together. It then doubles the smaller $p$, since two chances of a false alarm at most double its probability (Bonferroni's inequality). `test df` counts the functions in the test that gave that $p$. For the last table, the term's line stays in the model.
+# It makes this test twice: for the term's smoothest basis function alone, and for its smoothest few together. It then doubles the smaller $p$, since two chances of a false alarm at most double its probability (Bonferroni's inequality). `test df` counts the functions in the test that gave that $p$. For the last table, the term's line stays in the model. A factor's levels are tested together in the same way, once. The few rows of a rare level may agree by chance, so its statistic is never allowed to exceed what one common variance would give.
 #
 # ### The classical analysis of variance
 #
@@ -402,7 +404,8 @@ spread = pd.Series(model.residuals, cars.index).groupby(cars.cyl).std()
 assert spread[4] > 2 * spread[6]
 stiffer = npt.additive(formula.replace("df=4", "df=3"), cars).summary()
 assert stiffer["Terms, each given the others"].p.iloc[0] > 0.6
-assert stiffer["Terms, each given the others"].p["wt"] < 0.01
+wt = model.summary()["Coefficients"].loc["wt"]
+assert stats.t.cdf(wt.t, 8.5) < wt.p / 2 < stats.t.cdf(wt.t, 7.5)
 
 # %% [markdown]
 # The $F$ test raises many times too many false alarms, while the score test errs on the safe side. That is why the robust tests are the default. Use the classical ones to reproduce R, or in a small sample whose noise you know to be homoskedastic. For the cars, the evidence that the effect of `hp` bends is only suggestive. The robust $p = 0.03$ for the whole of `qsec` is fragile: with `df=3` it is 0.7.
@@ -432,13 +435,12 @@ errors = {
     "coefficient, by (11.5a)": model.bse["qsec"],
 }
 tests = pd.DataFrame({"slope": slope, "se": pd.Series(errors)})
-tests["p"] = 2 * stats.t.sf(slope / tests.se, 20)
-reported = [
+tests["p"] = [
     reordered.summary()["Linear parts, in sequence"].p["s(qsec, df=4)"],
     summary["Coefficients"].p["qsec"],
     model.summary()["Coefficients"].p["qsec"],
 ]
-assert np.allclose(tests.p, reported)
+assert np.allclose(tests.p[:2], 2 * stats.t.sf(slope / tests.se[:2], 20))
 tests.round(2)
 
 # %% [markdown]
@@ -515,8 +517,6 @@ explore(draw_df, df=[1, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12])
 #
 # Leave out `df`, and the data choose every $\lambda_j$ at once by REML, as in (10.13), with the prior of Proposition 11.3. As in chapter 10, the package raises $\sigma^2$ for a term that spends its degrees of freedom where the noise is large, so as not to mistake a noisy stretch for a bend.
 #
-# Proposition 11.3 took the $\lambda_j$ as fixed. But REML can shrink a faint bend to a line, and its huge $\lambda_j$ then denies that there is any bias, so the band covers too seldom. The package therefore evaluates (11.5a) with each chosen $\lambda_j$ lowered to give its term two more degrees of freedom. The curve stays as it is, and its band widens.
-#
 # To compare the choices, we refit without each car in turn and predict it. Each model's difference from the lines gets a paired standard error.
 
 
@@ -550,6 +550,43 @@ scores.round(1)
 # %% [markdown]
 # The RSS is no guide to prediction: nine degrees of freedom fit best and predict worst. No difference reaches two standard errors, however, so 32 cars cannot rank these models with confidence. REML is cautious, and uses under two degrees of freedom more than the lines.
 #
+# ### Bands when the data choose the penalty
+#
+# Proposition 11.3 trusts its prior, and REML's can be wrong in two ways. It may shrink a faint bend to a line, and its huge $\lambda_j$ then denies that there is any bias. It also expects the same roughness everywhere, whereas the effect of an income or a dose often bends most at one end, just where a spline is forced to be straight.
+#
+# So the package consults a rougher fit. Each chosen term gets two more degrees of freedom, and a **tapered penalty**,
+#
+# $$
+# \int u^2(1 - u)^2f''(x)^2\,dx, \tag{11.6a}
+# $$
+#
+# where $u$ runs from 0 to 1 across the data. Bending near either end is then cheap. The curve that we report stays as it is, but its squared standard error is the rougher fit's, by (11.5a), plus the squared distance between the two. We try that on a logarithm.
+
+# %% jupyter={"source_hidden": true}
+# Draw one sample's bands at the lower end, and score them in 40 samples.
+covers = {"nonrobust": [], "robust": []}
+axes = panels(["From REML's prior", "With the rougher fit"])
+for i, stream in enumerate(np.random.default_rng(11).spawn(40)):
+    income = np.sort(stream.lognormal(size=500))
+    sample = {"income": income, "y": stream.normal(np.log(income), 0.5)}
+    true = np.log(income) - np.log(income).mean()
+    for ax, cov_type in zip(axes, covers):
+        fit = npt.additive("y ~ s(income)", sample, cov_type=cov_type)
+        effect, se, _ = fit.component("income").to_numpy().T
+        covers[cov_type].append(np.mean((abs(effect - true) < 2 * se)[:50]))
+        if i == 0:
+            fit.plot(ax, term="income").plot(income, true, **TRUTH)
+            ax.set(xlim=(0, 1), ylim=(-3.5, 1), ylabel="component")
+plt.show()
+before, after = (np.mean(shares) for shares in covers.values())
+print(f"coverage among the poorest tenth: {before:.0%} and {after:.0%}")
+assert before < 0.8 < 0.9 < after
+
+# %% [markdown]
+# **Figure 11.8.** The lower end of a fit to $\log x$ (dashed), for 500 lognormal incomes. Both panels show the same curve, with two standard errors either way. Only the band on the right admits that it is too straight.
+#
+# The long, nearly straight upper tail, which is out of view, persuades REML to smooth heavily. Here the better remedy is to write `s(np.log(income))`, and a band that flares at a crowded end is a hint to try it.
+#
 # ### Wages
 #
 # With more data it can afford more. `wage1` has the log hourly wages of 526 American workers, with their years of schooling, of tenure in their present job, and of *potential experience*, the time since they left school.
@@ -569,7 +606,7 @@ for ax, name in zip(panels(titles, share="y", height=3.6), years):
 plt.show()
 
 # %% [markdown]
-# **Figure 11.8.** Components of log wages, each with the smoothness that REML chose. The most extreme partial residuals are cut off.
+# **Figure 11.9.** Components of log wages, each with the smoothness that REML chose. The most extreme partial residuals are cut off.
 #
 # To put numbers on a curve, subtract one of its values from another. We check each against a regression on broken lines, with corners at the ends of these spans.
 
@@ -632,7 +669,7 @@ ax.legend()
 plt.show()
 
 # %% [markdown]
-# **Figure 11.9.** Slices through two fits of $m(x) = x_1x_2$. The additive slices must be parallel, and promise a dry field the same gain as a wet one. With an interaction they fan out along the dashed truth.
+# **Figure 11.10.** Slices through two fits of $m(x) = x_1x_2$. The additive slices must be parallel, and promise a dry field the same gain as a wet one. With an interaction they fan out along the dashed truth.
 #
 # The additive fit's component plots would have shown two tidy curves and no hint of trouble. So we have to ask: add the interaction, and see whether the AIC falls. For an interaction with a factor, `by=` gives each level its own constant and curve ([chapter 19](19_clusters_seasons_and_groups.ipynb) has more).
 
@@ -667,7 +704,7 @@ assert np.allclose(10 * crossed.conf_int().loc["educ:exper"], [-0.01, 0.015], at
 
 
 # %% [markdown]
-# **Figure 11.10.** Log wage against experience, at 12 years of schooling and one of tenure. With a curve for each sex (solid, with two standard errors), the gap is small at first and widest in mid-career. The additive model (dotted) holds it constant.
+# **Figure 11.11.** Log wage against experience, at 12 years of schooling and one of tenure. With a curve for each sex (solid, with two standard errors), the gap is small at first and widest in mid-career. The additive model (dotted) holds it constant.
 #
 # Our own wage model has been caught out. Its plateau averages a men's curve that goes on rising with a women's that does not, and its 0.28 averages gaps of very different sizes. A product of sex and experience in the broken-line regression confirms this, with $p < 0.01$. For schooling and experience REML shrinks the interaction to nothing. That does not prove it absent: by the regression, a decade of experience could change the return to a year of school by anything from $-0.01$ to $0.015$.
 #
@@ -712,7 +749,7 @@ for ax, noise in zip(panels(noises), noises.values()):
 plt.show()
 
 # %% [markdown]
-# **Figure 11.11.** Estimates of $f_1$ from 30 samples, about the dashed truth. When $X_2$ is nearly $X_1^2$ (right), each sample adds its own function of $x_1^2$ to $\hat f_1$, and takes it from $\hat f_2$.
+# **Figure 11.12.** Estimates of $f_1$ from 30 samples, about the dashed truth. When $X_2$ is nearly $X_1^2$ (right), each sample adds its own function of $x_1^2$ to $\hat f_1$, and takes it from $\hat f_2$.
 
 # %% jupyter={"source_hidden": true}
 # Tabulate the errors and the bands' coverage.
@@ -767,7 +804,7 @@ ax.legend()
 plt.show()
 
 # %% [markdown]
-# **Figure 11.12.** The wage components from two packages. Another basis and another criterion give nearly the same curves.
+# **Figure 11.13.** The wage components from two packages. Another basis and another criterion give nearly the same curves.
 #
 # Both take a `family` for binary responses and counts, where the components add up to log odds or a log mean. That is a generalised additive model, the subject of [chapter 16](16_binary_and_count_responses.ipynb).
 #
@@ -802,7 +839,7 @@ assert np.allclose(rmse[["4 df each", "REML"]], [2.51, 2.76], atol=0.01)
 #
 # - An additive model gives each regressor its own centred curve, line or set of levels. If effects do add, it escapes the curse of dimensionality.
 # - Backfitting smooths each term's partial residuals in turn. With splines it solves one penalised least-squares problem.
-# - The bands add the variance to the squared bias that a prior expects, and cover on average along the curve. Where REML chose the penalty, they use a lighter one.
+# - The bands add the variance to the squared bias that a prior expects, and cover on average along the curve. Where REML chose the penalty, they also allow for the distance to a rougher fit.
 # - Prefer the robust tests. The classical ones assume homoskedasticity, and the sequential ones also depend on the order of the terms and take the bends as known.
 # - Predict only where the regressors jointly resemble the data, and judge a model on observations that it has not seen.
 # - An interaction makes the model wrong, so try adding one. Concurvity leaves the sum well determined and its parts uncertain.
@@ -829,4 +866,4 @@ assert np.allclose(rmse[["4 df each", "REML"]], [2.51, 2.76], atol=0.01)
 #
 # Friedman and Stuetzle (1981) used backfitting for the model of chapter 12, and Buja, Hastie and Tibshirani (1989) study its convergence and concurvity. Theorem 11.1 is from Stone (1985). Hastie and Tibshirani (1990) is the classic text, and describes the methods of R's `gam`. Wood (2017) treats the penalised approach of `mgcv`, with REML.
 #
-# Wahba (1983) proposed the Bayesian bands. Nychka (1988) explained their average coverage, and Marra and Wood (2012) extended the argument to components. The sandwich covariance is due to White (1980), with HC3 from MacKinnon and White (1985). Full references are in the [bibliography](../docs/bibliography.md).
+# Wahba (1983) proposed the Bayesian bands. Nychka (1988) explained their average coverage, and Marra and Wood (2012) extended the argument to components. The sandwich covariance is due to White (1980), with HC3 from MacKinnon and White (1985). Imbens and Kolesár (2016) show why it needs its own degrees of freedom. Full references are in the [bibliography](../docs/bibliography.md).

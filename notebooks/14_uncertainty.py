@@ -409,20 +409,27 @@ print(f"somewhere below the truth in {too_low:.1%} of samples, above in {too_hig
 #
 # ### The package's band
 #
-# `npt.confidence_band` is these three pieces: the centre (14.4) with its own standard error, the critical value from (14.6a) if you ask for `simultaneous=True`, and the upper limit (14.6c). It uses 0.8 of the estimate's bandwidth, which more than halves the bias (14.5), or 0.8 of the normal reference bandwidth if that is smaller. In the fair trial below, each of 200 samples chooses its own bandwidth.
+# `npt.confidence_band` is these three pieces: the centre (14.4) with its own standard error, the critical value from (14.6a) if you ask for `simultaneous=True`, and the upper limit (14.6c). It uses 0.8 of the estimate's bandwidth, which more than halves the bias (14.5), or 0.8 of the normal reference bandwidth if that is smaller.
+#
+# Proposition 14.2 needs a smooth density, and many are not smooth where they begin: durations start at 0 with a corner or a jump. The sample cannot rule that out. If $f$ drops to zero at the last observation, $\tilde f$ there is half its height, which is wrong by the whole of $\tilde f$ on either side. So both limits move out by $\tilde f(x)$ times twice the share of a Gaussian bump at $x$ that lies beyond the data, or by $\tilde f(x)$ if that is less. A few bandwidths inside, this allowance has vanished.
+#
+# In the fair trial below, each of 200 samples chooses its own bandwidth.
 
 # %% jupyter={"source_hidden": true}
 # Rebuild the package's band from the formulas, and then score it.
 assert too_low > max(0.05, 3 * too_high)
 band = npt.confidence_band(npt.kde(samples[0]), points=grid, simultaneous=True)
-Z = bumps(grid, samples[0], band.bandwidth[0], M)
+Z = bumps(grid, samples[0], h_band := band.bandwidth[0], M)
 (centre, se), c = mean_and_se(Z), critical_value(Z)
-one_more = 0.8 * M(0) / (500 * band.bandwidth[0])
+one_more = 0.8 * M(0) / (500 * h_band)
 a = np.maximum(np.sum(Z**3, axis=0) / (500**3 * se**2), one_more)
 lift = a * (2 * c**2 + 1) / 6
 assert abs(band.critical_value - c) < 0.01
-assert np.allclose(band.lower, np.maximum(centre - c * se, 0), atol=2e-4)
-assert np.allclose(band.upper, centre + lift + np.hypot(lift, c * se), rtol=0.002)
+beyond = stats.norm.cdf([min(samples[0]) - grid, grid - max(samples[0])], 0, h_band)
+spill = centre * np.minimum(2 * beyond.sum(axis=0), 1)
+assert np.allclose(band.lower, np.maximum(centre - spill - c * se, 0), atol=2e-4)
+upper = centre + spill + lift + np.hypot(lift, c * se)
+assert np.allclose(band.upper, upper, rtol=0.002)
 
 
 def holds(fit, target, x, **options):
@@ -602,7 +609,7 @@ plt.show()
 #
 # The wild and ordinary bootstraps largely agree. Prefer the wild one when rows are scarce, since it never leaves a window empty, and when you want to impose a hypothesis, as we soon shall.
 #
-# `confidence_band` treats a regression as it did a density. The centre is a local *quadratic* at a narrowed bandwidth, which has no $h^2$ bias ([chapter 10](10_local_polynomials_and_splines.ipynb)), or for a spline, one with more degrees of freedom. The variance is (14.9) with the centre's weights, and the covariances $\sum_iW_i(x)W_i(t)\sigma_i^2$ give the angles in (14.6a). Formula (14.6c) lengthens the side towards which the noise is skewed.
+# `confidence_band` treats a regression as it did a density. The centre is a local *quadratic* at a narrowed bandwidth, which has no $h^2$ bias ([chapter 10](10_local_polynomials_and_splines.ipynb)), or for a spline, one with more degrees of freedom and the tapered penalty of [chapter 11](11_additive_models.ipynb), which frees it to bend at the ends. The variance is (14.9) with the centre's weights, and the covariances $\sum_iW_i(x)W_i(t)\sigma_i^2$ give the angles in (14.6a). Formula (14.6c) lengthens the side towards which the noise is skewed.
 #
 # A window may hold only a few residuals, all small by chance. So the package also estimates each $\sigma_i^2$ from the nearest $n^{2/3}$ residuals, and takes whichever sum is larger. Student's $t$ replaces the normal, with degrees of freedom that reflect how many rows count at $x$.
 #
@@ -641,7 +648,7 @@ plt.show()
 # %% [markdown]
 # **Figure 14.9.** Coverage of 95% pointwise bands for the curve on the left, in 100 samples of 300. Bias correction rescues the smooth peak, but not the jump.
 #
-# Nothing in either band would warn you, and a spike narrower than $h$ would go the same way. A band assumes that the curve is smooth on the scale of the bandwidth. If you know where a jump may be, as at a tax threshold, fit each side separately, as [chapter 20](20_regression_discontinuity.ipynb) does.
+# Nothing in either band would warn you, and a spike narrower than $h$ would go the same way. A band assumes that the curve is smooth on the scale of the bandwidth, and [chapter 22](22_limits_of_estimation.ipynb) shows that no band can do without some such assumption. If you know where a jump may be, as at a tax threshold, fit each side separately, as [chapter 20](20_regression_discontinuity.ipynb) does.
 #
 # ## Are the modes real?
 #
@@ -962,7 +969,7 @@ assert np.max(power[0][0] + power[1][0]) / 2 < 0.1
 # %% [markdown]
 # **Figure 14.14.** Power at the 5% level (grey line), from 200 samples of 120 at each point, with $h = 0.1$ on $[-1, 1]$. The test of the square is best against a bend, but has no power against a ripple. Taking the greatest of the three statistics gives up some power in each case, but detects both.
 #
-# `npt.specification_test` is this combined test, for a polynomial of any degree and its next two powers. For Zheng's statistic it weights the rows by a local estimate of the noise, so that the noisiest do not drown the rest, and it enlarges all residuals for leverage before their signs are drawn. We try all seven goods, against a line and against a parabola.
+# `npt.specification_test` is this combined test, for a polynomial of any degree and its next two powers. It gives less weight to rows where the noise is above its median size, so that a few wild ones cannot tilt the line, and it enlarges the residuals for leverage before their signs are drawn. We try all seven goods, against a line and against a parabola.
 
 # %%
 table = pd.DataFrame(index=engel.columns[:7], columns=["line", "parabola"], dtype=float)

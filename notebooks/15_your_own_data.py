@@ -392,7 +392,7 @@ plt.show()
 # \end{aligned}
 # $$
 #
-# Choose $a$ and $b$ without looking at the curve, or you will pick the largest accident. We take five fixed percentiles of $X$. To reduce the bias we use the more flexible spline on which the band is centred.
+# Choose $a$ and $b$ without looking at the curve, or you will pick the largest accident. We take five fixed percentiles of $X$. To reduce the bias we use a more flexible spline, as the band does.
 
 # %%
 at = np.unique(x.quantile([0.05, 0.25, 0.5, 0.75, 0.95], interpolation="nearest"))
@@ -492,7 +492,7 @@ if (files("npteach.datasets") / "wage1.csv", "exper", "wage") == (FILE, X, Y):
     later = band.points >= 10
     assert band.lower[later].max() < band.upper[later].min()
     assert list(at) == [1, 5, 13, 26, 43] and (x > 45).sum() == 16
-    assert np.allclose(flexible(at), limits.centre, atol=0.02)
+    assert (abs(flexible(at) - limits.centre) < limits.standard_error).all()
     assert limits.centre[0] < 4 and 7.5 < limits.centre[3] < 8
     assert abs(change[-1] + 2.3) < 0.05 and abs(se[-1] - 0.8) < 0.05
     assert change[-1] / se[-1] < -2.5

@@ -406,7 +406,9 @@ plt.show()
 # %% [markdown]
 # **Figure 16.5.** Predictions for a woman of 35 with median schooling, income and number of older children. Each young child shifts the log odds by the same amount, but moves the probability most where it is near one half.
 #
-# A further year of schooling goes with a probability higher by 0.040 on average, or four percentage points, with a standard error of 0.8 of a point. Quoting the coefficient, 0.22, as if it were this effect would overstate it more than fivefold. For a factor, `marginal_effects` averages the change in prediction between levels. Its standard errors come from the **delta method**, which replaces a function of an estimate by its tangent, $g(\hat\theta) - g(\theta) \approx g'(\theta)(\hat\theta - \theta)$, and so treats (16.11) as linear in $\hat\theta$. None of these effects need be causal: a taste for work also produces experience.
+# A further year of schooling goes with a probability higher by 0.040 on average, or four percentage points, with a standard error of 0.8 of a point. Quoting the coefficient, 0.22, as if it were this effect would overstate it more than fivefold. For a factor, `marginal_effects` averages the change in prediction between levels. Its standard errors come from the **delta method**, which replaces a function of an estimate by its tangent, $g(\hat\theta) - g(\theta) \approx g'(\theta)(\hat\theta - \theta)$, and so treats (16.11) as linear in $\hat\theta$.
+#
+# Smoothing flattens a curve where it bends, and so biases its slope, which no averaging over rows removes. The covariance of $\hat\theta$ is therefore chapter 11's, which includes the distance to a rougher fit. That is the price of not assuming a line: it is why the interval for the family's other income takes in zero. None of these effects need be causal: a taste for work also produces experience.
 #
 # ## Calibration and classification
 #

@@ -140,7 +140,7 @@ assert line.HC3_se.educ < 0.55 * se and 2 < 1 / rho < 2.3 and 8 / D < 2
 assert np.diag(products, 1).mean() > 1.5 * products[0, 7]
 
 # %% [markdown]
-# A year of schooling goes with a wage that is higher by 0.10 in logs, give or take 0.02 at 95% confidence. (To allow for smoothing bias, the model's sandwich uses a penalty that gives the curve 2 more degrees of freedom than were chosen.)
+# A year of schooling goes with a wage that is higher by 0.10 in logs, give or take 0.02 at 95% confidence. (To allow for smoothing bias, the model's sandwich is that of chapter 11's rougher fit.)
 #
 # ### Too few clusters
 #

@@ -367,6 +367,29 @@ covered = np.mean((limits[:, 0] < 1) & (limits[:, 1] > 1))
 print(f"coverage {covered:.0%}, give or take {np.sqrt(0.95 * 0.05 / 300):.0%}")
 
 # %% [markdown]
+# ### A coarse running variable
+#
+# The argument needs a window that shrinks as $n$ grows. If $X$ is an age in whole years, the window cannot: a quadratic needs three values on each side. More rows then shrink the standard error and leave the bias as it was, so the interval closes in on the wrong number.
+#
+# When the best $h$ would reach fewer than three values, the package widens it, and consults a cubic through the nearest four. Its squared distance from the quadratic, plus the extra variance that it has, gauges the quadratic's squared bias. That bias grows as $h^3$, so the share $1 - (h^*/h)^3$ of it is due to the widening, and the square of that part is added to the variance. With a bandwidth that you give, nothing is added, so we can compare the two intervals in one window.
+
+# %%
+stream, hits = np.random.default_rng(20), []
+for _ in range(100):
+    age = stream.integers(55, 75, 20_000)
+    spending = stream.normal(np.sin((age - 62) / 3) + 0.3 * (age >= 65), 0.15)
+    chosen = npt.discontinuity(age, spending, 65)
+    given = npt.discontinuity(age, spending, 65, chosen.bandwidth)
+    hits.append([a < 0.3 < b for a, b in (given.interval(), chosen.interval())])
+print("coverage {:.0%} without the allowance, {:.0%} with".format(*np.mean(hits, 0)))
+
+# %% jupyter={"source_hidden": true}
+# Check that the allowance makes the difference.
+assert np.mean(hits, 0)[0] < 0.8 < 0.9 < np.mean(hits, 0)[1]
+
+# %% [markdown]
+# The allowance is heuristic. No row lies between 64 and 65, so what the curve does there is an assumption, which more data cannot test. The sheet shows how to state such an assumption as a bound on the curvature.
+#
 # ## What a seat is worth
 #
 # We can now let the data choose $h$ for the Senate.

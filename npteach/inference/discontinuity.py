@@ -169,10 +169,12 @@ def _mse_bandwidth(rows: Rows, K: Kernel) -> tuple[float, float]:
         h = float(max(best, reach(max(p + 1, 3))))
     if h == best:
         return h, 0.0
-    # A cubic shows the quadratic's bias, which goes as h³ and is slight at the best h.
+    # The quadratic's bias goes as h³, and is slight at the best h. A cubic shows it,
+    # to within the cubic's own extra noise.
     cubic, quadratic = _sides(rows, K, reach(4), 3), _sides(rows, K, h, 2)
-    bias = np.linalg.norm(cubic.beta[:, 0] - quadratic.beta[:, 0])
-    return h, float(bias * (1 - (best / h) ** 3))
+    squared = np.sum((cubic.beta[:, 0] - quadratic.beta[:, 0]) ** 2)
+    squared += max(cubic.contrast(0)[1] - quadratic.contrast(0)[1], 0)
+    return h, float(squared**0.5 * (1 - (best / h) ** 3))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

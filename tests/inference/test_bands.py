@@ -10,6 +10,8 @@ import statsmodels.api as sm
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
+from scipy.interpolate import CubicSpline
+from scipy.optimize import brentq
 from statsmodels.stats.proportion import proportion_confint
 
 import npteach as npt
@@ -215,10 +217,47 @@ def test_refusals_name_the_cause():
         npt.confidence_band(npt.nadaraya_watson(x, y, 1e-6))
 
 
-def test_a_spline_band_is_centred_on_a_spline_with_more_df():
-    x, y = wave(0, 120)
-    band = npt.confidence_band(npt.smoothing_spline(x, y, df=8), points=T)
-    assert band.centre == pytest.approx(npt.smoothing_spline(x, y, df=13)(T))
+def test_a_spline_band_is_centred_on_a_tapered_spline_with_more_df():
+    x, y = wave(0, 30)
+    knots = np.sort(x)
+    basis = CubicSpline(knots, np.eye(30), bc_type="natural")
+    t = np.linspace(knots[:-1], knots[1:], 201)[1::2]  # The midpoint rule.
+    u = (t.mean(axis=0) - knots[0]) / np.ptp(knots)
+    weights, bends = np.diff(knots) * (u * (1 - u)) ** 2, basis(t, 2)
+    rho, U = np.linalg.eigh(np.einsum("i,tij,tik->jk", weights, bends, bends))
+    rho[:2] = 0
+    penalty = brentq(lambda v: np.sum(1 / (1 + v * rho)) - (2 + 1.75 * 4 + 2), 0, 1)
+    fitted = U @ (U.T @ y[np.argsort(x)] / (1 + penalty * rho))
+    band = npt.confidence_band(npt.smoothing_spline(x, y, df=6), points=knots)
+    assert band.centre == pytest.approx(fitted, abs=1e-4)
+
+
+def test_a_spline_band_covers_a_curve_that_bends_most_at_a_crowded_end():
+    def whole(rng):
+        x = rng.lognormal(size=500)
+        m = npt.smoothing_spline(x, rng.normal(np.log(x), 0.5))
+        band = npt.confidence_band(m, simultaneous=True)
+        return covers(band, np.log(band.points)).all()
+
+    assert npt.monte_carlo(whole, 40, 0).mean() > 0.84  # 3 s.e. below 0.95.
+
+
+@pytest.mark.parametrize("law", [stats.weibull_min(1.5), stats.halfnorm()])
+def test_a_band_covers_a_density_that_begins_with_a_corner_or_a_jump(law):
+    def whole(rng):
+        f = npt.kde(law.rvs(2000, random_state=rng))
+        band = npt.confidence_band(f, simultaneous=True)
+        return covers(band, law.pdf(band.points)).all()
+
+    assert npt.monte_carlo(whole, 40, 0).mean() > 0.84
+
+
+def test_a_quantile_that_may_be_beyond_all_the_data_has_no_band():
+    enough, few = (npt.smoothing_spline(*wave(0, n), quantile=0.95) for n in (72, 71))
+    assert 0.95**72 < 0.025 < 0.95**71
+    assert np.isfinite(npt.confidence_band(enough).upper).all()
+    with pytest.warns(UserWarning, match="at least 72 rows"):
+        assert np.isnan(npt.confidence_band(few, simultaneous=True).upper).all()
 
 
 def test_large_groups_get_the_standard_errors_of_their_means():
@@ -287,4 +326,4 @@ def test_a_band_covers_a_quantile_in_a_long_tail():
         band = npt.confidence_band(npt.smoothing_spline(x, y, quantile=0.95), points=T)
         return covers(band, np.sin(5 * T) + law.ppf(0.95)).mean()
 
-    assert npt.monte_carlo(share, 20, 0).mean() > 0.88
+    assert npt.monte_carlo(share, 20, 0).mean() > 0.9

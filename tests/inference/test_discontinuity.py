@@ -56,6 +56,17 @@ def test_the_interval_covers(step):
     assert npt.monte_carlo(experiment, 150, rng=0).mean() > 0.89  # 3 s.e. below 0.95.
 
 
+@pytest.mark.parametrize("n", [500, 10_000])
+def test_the_interval_covers_when_x_has_a_dozen_values(n):
+    def experiment(rng):
+        x = rng.integers(-6, 6, n)
+        y = rng.normal(np.log(x + 7.2) + 0.4 * (x >= 0), 0.13)
+        lower, upper = npt.discontinuity(x, y).interval()
+        return lower < 0.4 < upper
+
+    assert npt.monte_carlo(experiment, 60, rng=0).mean() > 0.86  # 3 s.e. below 0.95.
+
+
 @pytest.mark.parametrize("kernel", npt.KERNELS)
 def test_follows_units_and_ignores_row_order(kernel):
     x, y = simulated()

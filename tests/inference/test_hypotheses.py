@@ -93,6 +93,7 @@ def test_the_specification_statistic_is_its_formula(degree):
     middle = stats.rankdata(x)[:, None] - 0.5
     share = np.clip(size / 2 + 0.5 - np.abs(np.arange(133) + 0.5 - middle), 0, 1)
     sd = np.sqrt((share @ ties + squares.mean()) / (share.sum(axis=1) + 1))
+    sd = np.maximum(sd, np.median(sd))
     e = (y - np.polyval(np.polyfit(x, y, degree, w=1 / sd), x)) / sd
     terms = stats.norm.pdf((x - x[:, None]) / 3) * np.outer(e, e)
     np.fill_diagonal(terms, 0)

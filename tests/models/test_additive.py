@@ -98,7 +98,9 @@ def test_straight_terms_are_least_squares(wt, ours, theirs):
     assert list(model.params.index) == list(ols.params.index)
     assert_allclose(model.params, ols.params)
     assert_allclose(model.bse, ols.bse)
-    assert_allclose(model.summary()["Coefficients"].p, ols.pvalues)
+    assert_allclose(model.summary()["Coefficients"].t, ols.tvalues)
+    if ours == "nonrobust":
+        assert_allclose(model.pvalues, ols.pvalues)
     assert_allclose(model.standard_error(CARS), ols.get_prediction().se_mean)
 
 

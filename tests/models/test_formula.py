@@ -68,8 +68,10 @@ def test_linear_terms_agree_with_statsmodels(data):
 @pytest.mark.parametrize("by", ["word", "C(g)", "I(z > 99)"])
 @pytest.mark.parametrize("x", ["x", "np.log(x)"])
 def test_a_smooth_holds_its_arguments_main_effect(data, by, x):
-    model = npt.additive(f"y ~ s({x}, df=1) + {by} + {by}:{x}", data)
-    theirs = smf.ols(f"y ~ {by} * {x}", data).fit(cov_type="HC3", use_t=True)
+    model = npt.additive(
+        f"y ~ s({x}, df=1) + {by} + {by}:{x}", data, cov_type="nonrobust"
+    )
+    theirs = smf.ols(f"y ~ {by} * {x}", data).fit()
     assert_allclose(model.predict(data[:5]), theirs.fittedvalues[:5])
     assert_allclose(sorted(model.pvalues), sorted(theirs.pvalues))
     assert_allclose(np.sort(model.conf_int(), 0), np.sort(theirs.conf_int(), 0))

@@ -51,7 +51,9 @@ def test_marginal_effects_are_those_of_the_logit():
     theirs = smf.logit(formula, data).fit(disp=0).get_margeff(dummy=True)
     model = npt.additive(formula, data, family="binomial", cov_type="nonrobust")
     ours = model.marginal_effects().loc[["young[1]", "nwifeinc", "educ"]]
-    assert_allclose(ours.T, [theirs.margeff, theirs.margeff_se], rtol=1e-4)
+    assert_allclose(
+        ours[["effect", "se"]].T, [theirs.margeff, theirs.margeff_se], rtol=1e-4
+    )
 
 
 @pytest.mark.parametrize("term", ["s(a)", "s(a, period=2)", "s(a, by=g)", "s(a, b)"])
@@ -70,7 +72,7 @@ def test_every_model_has_marginal_effects():
     effects = model.marginal_effects()
     slope = model.curve.derivative(data.logexp).mean()
     assert_allclose(effects.effect, [model.params.nkids, slope], rtol=1e-5)
-    assert effects.se.nkids == pytest.approx(model.bse.nkids, rel=0.5)  # A jackknife.
+    assert effects.se.nkids == pytest.approx(model.bse.nkids, rel=0.1)
 
 
 def test_a_smooth_logit_agrees_with_mgcv():
