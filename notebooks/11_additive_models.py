@@ -575,8 +575,11 @@ for i, stream in enumerate(np.random.default_rng(11).spawn(40)):
         effect, se, _ = fit.component("income").to_numpy().T
         covers[cov_type].append(np.mean((abs(effect - true) < 2 * se)[:50]))
         if i == 0:
-            fit.plot(ax, term="income").plot(income, true, **TRUTH)
-            ax.set(xlim=(0, 1), ylim=(-3.5, 1), ylabel="component")
+            points(income, sample["y"] - sample["y"].mean(), ax, markersize=2)
+            ax.fill_between(income, effect - 2 * se, effect + 2 * se, alpha=0.25, lw=0)
+            ax.plot(income, effect, color="C0")
+            ax.plot(income, true, **TRUTH)
+            ax.set(xlabel="income", ylabel="component", xlim=(0, 0.8), ylim=(-4.5, 1))
 plt.show()
 before, after = (np.mean(shares) for shares in covers.values())
 print(f"coverage among the poorest tenth: {before:.0%} and {after:.0%}")
