@@ -328,7 +328,7 @@ model.summary()
 #
 # The tables split each smooth component into its least-squares line and a **nonlinear part**, the bends that remain. The coefficient of `hp` is the slope of that line, nearly zero because the curve falls and then rises. A factor's rows compare each level with the first.
 #
-# A coefficient gets a **Wald test**, which divides it by its standard error from (11.5a). But that standard error is itself an estimate. A coefficient is a weighted sum $\sum_iW_iY_i$, and the sandwich learns its variance only from the rows with large weights. So the ratio is compared with Student's $t$ on $n^* - 1$ degrees of freedom, where $n^* = (\sum_iW_i^2)^2/\sum_iW_i^4$ counts those rows. A few very heavy or light cars decide the slope of `wt`, which leaves it about 8 degrees of freedom and not 20. A level with three rows has about 2, however large the sample. The package takes fewer still if the residuals are skewed, since a few such rows seem quietest just when their mean is most misleading.
+# A coefficient gets a **Wald test**, which divides it by its standard error from (11.5a). But that standard error is itself an estimate. A coefficient is a weighted sum $\sum_iW_iY_i$, and the sandwich learns its variance only from the rows with large weights. So the ratio is compared with Student's $t$ on $n^* - 1$ degrees of freedom, where $n^* = (\sum_iW_i^2)^2/\sum_iW_i^4$ is the effective number of rows: if $k$ rows have equal weights and the rest none, it is $k$. A few very heavy or light cars decide the slope of `wt`, which leaves it about 8 degrees of freedom and not 20. A level with three rows has about 2, however large the sample. With skewed noise the package takes fewer still, since a few rows that happen to miss the long tail have both a wrong mean and too small a spread.
 #
 # A smooth term is shrunk towards a line, so it gets a **score test** instead: fit the model without it, and ask whether the residuals $e_i$ still follow one of its basis functions. If $Z_i$ is that function, less what the other terms explain of it, the statistic is
 #
@@ -338,7 +338,9 @@ model.summary()
 #
 # The denominator estimates the sum's variance row by row, so under the null hypothesis the ratio is roughly $\chi^2_1$, with or without heteroskedasticity. The ratio cannot exceed $n$ (Problem 11.5), so the package takes $p$ from a beta distribution, stretched to run from 0 to $n$. That amounts to a $t$ test that the products $Z_ie_i$ have mean zero, and agrees with the $\chi^2$ law as $n$ grows.
 #
-# It makes this test twice: for the term's smoothest basis function alone, and for its smoothest few together. It then doubles the smaller $p$, since two chances of a false alarm at most double its probability (Bonferroni's inequality). `test df` counts the functions in the test that gave that $p$. For the last table, the term's line stays in the model. A factor's levels are tested together in the same way, once. The few rows of a rare level may agree by chance, so its statistic is never allowed to exceed what one common variance would give.
+# It makes this test twice: for the term's smoothest basis function alone, and for its smoothest few together. It then doubles the smaller $p$, since two chances of a false alarm at most double its probability (Bonferroni's inequality). `test df` counts the functions in the test that gave that $p$. For the last table, the term's line stays in the model.
+#
+# A term of one column, such as `wt`, repeats its $t$ test, with $t^2$ under `chi2`. A factor with more levels again gets two chances. One is the smallest $p$ of its levels' $t$ tests, multiplied by their number, which finds one level that stands out. The other is a score test of all its levels together. The few rows of a rare level may agree by chance, so that statistic is never allowed to exceed what one common variance would give.
 #
 # ### The classical analysis of variance
 #
@@ -554,13 +556,13 @@ scores.round(1)
 #
 # Proposition 11.3 trusts its prior, and REML's can be wrong in two ways. It may shrink a faint bend to a line, and its huge $\lambda_j$ then denies that there is any bias. It also expects the same roughness everywhere, whereas the effect of an income or a dose often bends most at one end, just where a spline is forced to be straight.
 #
-# So the package consults a rougher fit. Each chosen term gets two more degrees of freedom, and a **tapered penalty**,
+# So the default, robust standard errors consult a rougher fit. Each term whose penalty REML chose gets two more degrees of freedom, and a **tapered penalty**,
 #
 # $$
-# \int u^2(1 - u)^2f''(x)^2\,dx, \tag{11.6a}
+# \int u^2(1 - u)^2f''(x)^2\,dx,
 # $$
 #
-# where $u$ runs from 0 to 1 across the data. Bending near either end is then cheap. The curve that we report stays as it is, but its squared standard error is the rougher fit's, by (11.5a), plus the squared distance between the two. We try that on a logarithm.
+# where $u = (x - x_{\min})/(x_{\max} - x_{\min})$. Bending near either end is then cheap. The curve that we report stays as it is, but its squared standard error is the rougher fit's, by (11.5a), plus the squared difference between the two curves at that point. We try that on a logarithm.
 
 # %% jupyter={"source_hidden": true}
 # Draw one sample's bands at the lower end, and score them in 40 samples.
@@ -586,13 +588,13 @@ print(f"coverage among the poorest tenth: {before:.0%} and {after:.0%}")
 assert before < 0.8 < 0.9 < after
 
 # %% [markdown]
-# **Figure 11.8.** The lower end of a fit to $\log x$ (dashed), for 500 lognormal incomes. Both panels show the same curve, with two standard errors either way. Only the band on the right admits that it is too straight.
+# **Figure 11.8.** The lower end of a fit to $\log x$ (dashed), for 500 lognormal incomes. Both panels show the same curve, with two standard errors either way. Only the band on the right allows for the curve being too straight.
 #
-# The long, nearly straight upper tail, which is out of view, persuades REML to smooth heavily. Here the better remedy is to write `s(np.log(income))`, and a band that flares at a crowded end is a hint to try it.
+# Among the poorest tenth, the band from (11.5), which `cov_type="nonrobust"` gives, covers about two thirds of the curve. The default covers nearly all, at the price of a flare that is wider than it need be. The long, nearly straight upper tail, which is out of view, persuades REML to smooth heavily. Here the better remedy is to write `s(np.log(income))`. Try that whenever a regressor is positive and strongly skewed.
 #
 # ### Wages
 #
-# With more data it can afford more. `wage1` has the log hourly wages of 526 American workers, with their years of schooling, of tenure in their present job, and of *potential experience*, the time since they left school.
+# With more data than 32 cars, REML can afford more bends. `wage1` has the log hourly wages of 526 American workers, with their years of schooling, of tenure in their present job, and of *potential experience*, the time since they left school.
 
 # %%
 workers = npt.datasets.wage1()

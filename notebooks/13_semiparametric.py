@@ -533,7 +533,7 @@ plt.show()
 # %% [markdown]
 # **Figure 13.6.** The error in $\hat\beta$ over its standard error, in 2,000 heteroskedastic samples. With the robust standard error (HC3) it follows the dashed standard normal; the classical one is much too small.
 #
-# `npt.partially_linear` reports only the robust kind, and counts each coefficient's degrees of freedom as chapter 11 did. Unless given a `bandwidth`, it takes the residuals with a spline, which errs towards undersmoothing: it is as flexible as either $f$ or $a$ asks for. The `curve df` in its summary is that of $\hat f$ alone.
+# `npt.partially_linear` reports only the robust kind. Its intervals use Student's $t$ on about $n^* - 1$ degrees of freedom, where chapter 11's $n^*$ is the effective number of rows on which the coefficient rests. Unless given a `bandwidth`, it takes the residuals with a spline, which errs towards undersmoothing: it is as flexible as either $f$ or $a$ asks for. The `curve df` in its summary is that of $\hat f$ alone.
 #
 # ## Children, and schooling
 #

@@ -411,7 +411,7 @@ print(f"somewhere below the truth in {too_low:.1%} of samples, above in {too_hig
 #
 # `npt.confidence_band` is these three pieces: the centre (14.4) with its own standard error, the critical value from (14.6a) if you ask for `simultaneous=True`, and the upper limit (14.6c). It uses 0.8 of the estimate's bandwidth, which more than halves the bias (14.5), or 0.8 of the normal reference bandwidth if that is smaller.
 #
-# Proposition 14.2 needs a smooth density, and many are not smooth where they begin: durations start at 0 with a corner or a jump. The sample cannot rule that out. If $f$ drops to zero at the last observation, $\tilde f$ there is half its height, which is wrong by the whole of $\tilde f$ on either side. So both limits move out by $\tilde f(x)$ times twice the share of a Gaussian bump at $x$ that lies beyond the data, or by $\tilde f(x)$ if that is less. A few bandwidths inside, this allowance has vanished.
+# It adds one allowance. Proposition 14.2 needs a smooth density, but durations and incomes often begin with a corner or a jump. Suppose that $f$ jumps from 0 to $d$ at the smallest observation. Half of a bump centred there lies over empty ground, so $\tilde f \approx d/2$, which is too low by $\tilde f$ just inside and too high by $\tilde f$ just outside. Let $s(x)$ be the share of a Gaussian bump at $x$ that lies outside the range of the data. Both limits move out by $\tilde f(x)\min\{2s(x), 1\}$, which vanishes a few bandwidths inside. This is a heuristic, and one stray value beyond the jump defeats it. If you know where the density ends, give `bounds`.
 #
 # In the fair trial below, each of 200 samples chooses its own bandwidth.
 
@@ -975,7 +975,7 @@ assert np.max(power[0][0] + power[1][0]) / 2 < 0.1
 table = pd.DataFrame(index=engel.columns[:7], columns=["line", "parabola"], dtype=float)
 for good in table.index:
     for degree, name in enumerate(table, start=1):
-        test = npt.specification_test(X, engel[good], degree, repeats=999, rng=rng)
+        test = npt.specification_test(X, engel[good], degree, repeats=2999, rng=rng)
         table.loc[good, name] = test.p_value
 
 # %% jupyter={"source_hidden": true}
@@ -991,14 +991,19 @@ bent = ["catering", "alcohol", "motor", "leisure"]
 assert table.loc[bent, ["line", "t test of square"]].max(axis=None) < 0.015
 assert table.line["fuel"] < 0.01 < table.line["food"] < 0.09 < table.line["fares"]
 assert table.parabola["motor"] < 0.05 and table["t test of cube"]["motor"] < 0.002
-assert p_value(zheng(wild_residuals(X, engel.fuel.to_numpy(), 499), K)) < 0.08
+assert table.line[["catering", "alcohol", "fuel", "leisure"]].max() < 0.007
+assert table.loc["food", ["line", "parabola"]].between(0.007, 0.05).all()
+squares = sm.OLS(engel.fuel.to_numpy(), D[:, 2:]).fit().resid ** 2
+weights = 1 / npt.nadaraya_watson(X, squares, 0.3).fitted
+weighted = sm.WLS(engel.fuel.to_numpy(), D[:, 1:], weights).fit(cov_type="HC3")
+assert weighted.pvalues[0] < 0.007
 fares = sm.OLS(engel.fares.to_numpy(), D[:, 1:]).fit(cov_type="HC3")
 gap = abs(fares.conf_int()[0]).max() * (np.ptp(span) / 2) ** 2
 print(f"fares: mean share {engel.fares.mean():.3f}, largest plausible bow {gap:.3f}")
 table.round(3)
 
 # %% [markdown]
-# We have tested seven lines, so Bonferroni's inequality would hold each to $0.05/7 = 0.007$. Even so, the line fails for catering, alcohol, fuel, leisure and, more narrowly, motoring. Robust $t$ tests of the square confirm all five but fuel, whose departure Zheng's statistic finds. For motoring even a parabola is doubtful. Food is borderline: its cube looks convincing alone, but much less so once we allow for having searched. (Near a threshold, raise `repeats`.)
+# We have tested seven lines, so Bonferroni's inequality would hold each to $0.05/7 = 0.007$. Even so, the line fails for catering, alcohol, fuel and leisure. Motoring is near that threshold, but the robust $t$ tests of its square and cube both pass it. The test of the square confirms the others too, except fuel, whose bend shows clearly only when the noisy rows count for less. Food's line is rejected at 5% if food is our only question, as it was at the start, but not as one of seven. For food and motoring even a parabola is doubtful, and the $t$ tests point to a cube. (Near a threshold, raise `repeats`.)
 #
 # Only fares gives no sign of a bend. Yet the 95% interval for its square allows a parabola that bows away from its chord by about as much as the mean share itself. When a test does not reject, report how large a departure the data still allow.
 #

@@ -392,11 +392,11 @@ plt.show()
 # \end{aligned}
 # $$
 #
-# Choose $a$ and $b$ without looking at the curve, or you will pick the largest accident. We take five fixed percentiles of $X$. To reduce the bias we use a more flexible spline, as the band does.
+# Choose $a$ and $b$ without looking at the curve, or you will pick the largest accident. We take five fixed percentiles of $X$. To reduce the bias we use the more flexible spline on which the band is centred.
 
 # %%
 at = np.unique(x.quantile([0.05, 0.25, 0.5, 0.75, 0.95], interpolation="nearest"))
-flexible = npt.smoothing_spline(x, y, min(1.5 * spline.df + 1, most))
+flexible = spline.rougher()
 D = np.diff(flexible.weights(at), axis=0)
 change, se = D @ y, np.sqrt(D**2 @ residual**2)
 
@@ -482,7 +482,7 @@ print(textwrap.fill(draft, 80))
 # %% [markdown]
 # The rest only you can write: who the rows are, what the units mean, and what the curve does *not* show.
 #
-# > **Our example.** Among 526 American workers surveyed in 1976, mean hourly pay rises from under 4 dollars at one year of potential experience to nearly 8 at twenty-six. By forty-three years it has fallen by about 2.3 dollars, with a standard error of 0.8. A straight line is rejected (p = 0.002); a parabola is not, and predicts about as well as the spline. The rise and the fall survive halving or doubling the degrees of freedom, and the fall remains without the 16 most experienced workers. Neighbouring rows are weakly correlated, so our limits may be a little narrow. These figures compare different people in one year, and do not trace anybody's career. The most experienced workers also had less schooling, which accounts for part of the fall.
+# > **Our example.** Among 526 American workers surveyed in 1976, mean hourly pay rises from under 4 dollars at one year of potential experience to nearly 8 at twenty-six. By forty-three years it has fallen by about 2.2 dollars, with a standard error of 0.75. A straight line is rejected (p = 0.002); a parabola is not, and predicts about as well as the spline. The rise and the fall survive halving or doubling the degrees of freedom, and the fall remains without the 16 most experienced workers. Neighbouring rows are weakly correlated, so our limits may be a little narrow. These figures compare different people in one year, and do not trace anybody's career. The most experienced workers also had less schooling, which accounts for part of the fall.
 #
 # That last sentence rests on `npt.additive("wage ~ s(exper) + educ", raw)`, from [chapter 11](11_additive_models.ipynb), which is the natural next step for your data too. In a formula, put backticks round a name that has spaces or brackets.
 
@@ -492,9 +492,9 @@ if (files("npteach.datasets") / "wage1.csv", "exper", "wage") == (FILE, X, Y):
     later = band.points >= 10
     assert band.lower[later].max() < band.upper[later].min()
     assert list(at) == [1, 5, 13, 26, 43] and (x > 45).sum() == 16
-    assert (abs(flexible(at) - limits.centre) < limits.standard_error).all()
+    assert np.allclose(flexible(at), limits.centre)
     assert limits.centre[0] < 4 and 7.5 < limits.centre[3] < 8
-    assert abs(change[-1] + 2.3) < 0.05 and abs(se[-1] - 0.8) < 0.05
+    assert abs(change[-1] + 2.2) < 0.05 and abs(se[-1] - 0.75) < 0.01
     assert change[-1] / se[-1] < -2.5
     assert (np.sign(np.diff(means.iloc[:, [0, 3, 4]])) == [1, -1]).all()
     for df, several in (4, False), (14, True):

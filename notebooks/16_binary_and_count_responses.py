@@ -322,7 +322,7 @@ ax.legend(loc="lower center")
 plt.show()
 
 # %% [markdown]
-# **Figure 16.3.** The penalised and local estimates nearly agree up to 30 years, after which the data thin out. The 95% pointwise band, whose bias-corrected centre is dotted, stays between 0 and 1. Beyond 40 years it allows almost any probability.
+# **Figure 16.3.** The penalised and local estimates nearly agree up to 30 years, after which the data thin out. The 95% pointwise band, whose bias-corrected centre is dotted, stays between 0 and 1. Beyond 40 years there is one woman, who does not work. The centre bends towards her, and the band allows almost any probability.
 #
 # The band is made for the log odds and then carried back by (16.1), which is why it is lopsided. To bootstrap such a curve, resample whole rows. The wild bootstrap would create responses that are neither 0 nor 1, and the package refuses it.
 #
@@ -347,7 +347,7 @@ gam.plot()
 plt.show()
 
 # %% [markdown]
-# **Figure 16.4.** The components of the generalised additive model, in log odds, with two standard errors either side. Income and age were free to bend, and came out straight, though their bands use chapter 11's lighter penalty and still allow a bend. Experience has diminishing returns.
+# **Figure 16.4.** The components of the generalised additive model, in log odds, with two standard errors either side. Income and age were free to bend, and came out straight, though their bands, which draw on chapter 11's rougher fit, still allow a bend. Experience has diminishing returns.
 #
 # REML has found something very like the usual logit, with much the same deviance. That is a useful result: we have now checked a form that we would otherwise have assumed, at least where the data are plentiful. Is the one bend real? Chapter 11's table of *Nonlinear parts*, in `gam.summary()`, tests it, and two parametric fits give a second opinion.
 
@@ -385,6 +385,10 @@ effects.round(3)
 # %% jupyter={"source_hidden": true}
 # Audit the effect by statsmodels' logit and least squares, and draw both scales.
 assert np.isclose(slopes.mean(), effects.effect["educ"], rtol=1e-4)
+as_line = gam.formula.replace("s(nwifeinc)", "nwifeinc")
+income = npt.additive(as_line, women, family="binomial").marginal_effects()
+assert [*income.loc["nwifeinc", "lower":].round(3)] == [-0.007, -0.001]
+assert effects.upper["nwifeinc"] > 0 and [*women.inlf[women.exper > 40]] == [0]
 margins = smf.logit(USUAL, women).fit(disp=0).get_margeff()
 assert abs(margins.margeff[1] - slopes.mean()) < 0.001
 assert abs(margins.margeff_se[1] / effects.se["educ"] - 1) < 0.15
@@ -408,7 +412,7 @@ plt.show()
 #
 # A further year of schooling goes with a probability higher by 0.040 on average, or four percentage points, with a standard error of 0.8 of a point. Quoting the coefficient, 0.22, as if it were this effect would overstate it more than fivefold. For a factor, `marginal_effects` averages the change in prediction between levels. Its standard errors come from the **delta method**, which replaces a function of an estimate by its tangent, $g(\hat\theta) - g(\theta) \approx g'(\theta)(\hat\theta - \theta)$, and so treats (16.11) as linear in $\hat\theta$.
 #
-# Smoothing flattens a curve where it bends, and so biases its slope, which no averaging over rows removes. The covariance of $\hat\theta$ is therefore chapter 11's, which includes the distance to a rougher fit. That is the price of not assuming a line: it is why the interval for the family's other income takes in zero. None of these effects need be causal: a taste for work also produces experience.
+# Smoothing biases a curve's slope, and averaging over rows does not remove that. So, as in chapter 11, each squared standard error is that of a rougher fit, plus the squared difference between the two fits' effects. The columns `lower` and `upper` are a 95% interval. Even a term that came out straight pays for its freedom: the interval for other income just includes zero, whereas with income entered as a line it runs from −0.007 to −0.001. None of these effects need be causal: a taste for work also produces experience.
 #
 # ## Calibration and classification
 #

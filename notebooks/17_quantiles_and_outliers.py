@@ -246,7 +246,7 @@ ax.legend(reverse=True, loc="upper center")
 plt.show()
 
 # %% [markdown]
-# **Figure 17.3.** A reference chart: the 5th, 50th and 95th percentiles of GAG by age, fitted to the logarithms and transformed back. Each has a pointwise confidence band, nominally of 95%. The top one flares at the oldest ages, where it rests on one or two children.
+# **Figure 17.3.** A reference chart: the 5th, 50th and 95th percentiles of GAG by age, fitted to the logarithms and transformed back. Each has a pointwise confidence band, nominally of 95%. The bands flare at both ends, and the top one leaves the frame. They are centred on a rougher fit, which at the oldest age follows a single child with a high value, so they say almost nothing there.
 #
 # A **reference chart** like this answers the paediatrician. Nine in ten five-year-olds lie between about 6 and 13, so a value of 20, ordinary in a one-year-old, is high at five. In the table, the two methods agree on the median to about 2%, but differ by up to about 7% on the outer curves.
 #
@@ -282,9 +282,9 @@ assert np.isclose(simulated, formula, rtol=0.1) and np.sum(X >= 13) == 34
 #
 # where $f(x)$ is the density of $X$, and $f(y \mid x)$ the conditional density of $Y$. This is (10.5) with a new factor in place of $\sigma^2$. The rate is still $n^{-4/5}$, but outer curves are noisier and want more smoothing. Only 34 of our children are teenagers, so about two of them belong above the 95% curve. No method can place it well there, and bands that rest on so few rows tend to cover less often than they claim.
 #
-# The tilt puts a spline's overall height at a sample quantile of its residuals, so (17.8) applies to that too. The package estimates its standard error without $f$, as a quarter of the gap between the residuals' quantiles at $\tau \pm 2\sqrt{\tau(1 - \tau)/n}$. Whatever the band lacks of that variance is added, which matters most for the outer curves. So does the rounded corner: its width is estimated too, and a row that widens it moves the curve a second time. The standard errors count both effects of each row.
+# The tilt puts a spline's overall height at a sample quantile of its residuals, so (17.8) applies to that too. The package estimates its standard error without $f$, as a quarter of the gap between the residuals' quantiles at $\tau \pm 2\sqrt{\tau(1 - \tau)/n}$. Whatever the band lacks of that variance is added, which matters most for the outer curves. The rounding adds variance too. A row pulls on the curve directly, through the slope of the loss. Its residual also helps to set the width of the rounding nearby, and a wider rounding pushes an outer curve outwards. The standard errors count both effects.
 #
-# Some samples are simply too small. All $n$ rows fall below $q_\tau$ with probability $\tau^n$, and the data then say nothing of how far above them it lies. If that chance exceeds 2.5%, as it does for the 95th percentile of fewer than 72 rows, the package gives the curve but no band.
+# Some samples are simply too small. All $n$ rows fall below $q_\tau$ with probability $\tau^n$, and the data then say nothing of how far above them it lies. If that chance exceeds 2.5%, as it does for the 95th percentile of fewer than 72 rows, the package gives the curve, warns, and returns NaN for its band. The same goes for a low quantile, with $(1 - \tau)^n$.
 #
 # As the slider raises the degrees of freedom, which curve will a few unusual children bend most?
 

@@ -140,7 +140,7 @@ assert line.HC3_se.educ < 0.55 * se and 2 < 1 / rho < 2.3 and 8 / D < 2
 assert np.diag(products, 1).mean() > 1.5 * products[0, 7]
 
 # %% [markdown]
-# A year of schooling goes with a wage that is higher by 0.10 in logs, give or take 0.02 at 95% confidence. (To allow for smoothing bias, the model's sandwich is that of chapter 11's rougher fit.)
+# A year of schooling goes with a wage that is higher by 0.10 in logs, give or take 0.02 at 95% confidence. (To allow for smoothing bias, the model takes the sandwich of a rougher fit, and adds the squared difference between the two estimates, as in chapter 11.)
 #
 # ### Too few clusters
 #
@@ -192,7 +192,7 @@ piling = np.sum(W.sum(axis=2) ** 2, axis=1) / np.sum(W**2, axis=(1, 2))
 assert np.isclose(np.min((together / alone) ** 2 / (1 - shared + shared * piling)), 1)
 
 # %% [markdown]
-# More data do not rescue the interval that ignores clusters. With $G - 1$ degrees of freedom, CR1 is close to its promise with 50 clusters, but with five or ten it is still too short. With $G^* - 1$ it covers throughout, so `additive` uses that, with a $G^*$ for each coefficient.
+# More data do not rescue the interval that ignores clusters. With $G - 1$ degrees of freedom, CR1 is close to its promise with 50 clusters, but with five or ten it is still too short. With $G^* - 1$ it covers throughout, so `additive` uses that, with a $G^*$ for each coefficient, and takes fewer still if the residuals are skewed. With one row to a cluster, $G^*$ is chapter 11's $n^*$.
 #
 # `confidence_band` finds a $G^*$ at each $x$, from the weights $W_i(x)$. Where only a handful of clusters have weight, the fit absorbs their noise, or they may be quiet by chance, and (19.4) collapses. The model (19.1) is steadier, because all the residuals help to estimate its one $\rho$. Dividing (19.2) by $\sigma^2\sum_iW_i^2$ gives its design effect, the **Moulton factor**:
 #
@@ -542,7 +542,7 @@ right.set(xlabel="age", ylabel="difference in mean log earnings")
 plt.show()
 
 # %% [markdown]
-# **Figure 19.7.** Log hourly earnings of men and women, and a simultaneous 95% band for their difference. Dots are plain means at each age, and the dotted line is the band's centre. The gap is small in the early twenties, and about 0.25 from 40 on.
+# **Figure 19.7.** Log hourly earnings of men and women, and a simultaneous 95% band for their difference. Dots are plain means at each age, and the dotted line is the band's centre. The gap is small in the mid-twenties, and about 0.25 from 40 on. The band flares at the ends, where its centre is left free to bend.
 #
 # The band lies above zero at every age from 26. It says more than that: its greatest lower limit exceeds its least upper one, so no horizontal line fits inside. The curves are not even parallel, and a single coefficient for gender would misdescribe them. Remember that these are different people at each age. The widening may reflect what happens over a career, or differences between generations.
 #

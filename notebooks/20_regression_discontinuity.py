@@ -369,26 +369,31 @@ print(f"coverage {covered:.0%}, give or take {np.sqrt(0.95 * 0.05 / 300):.0%}")
 # %% [markdown]
 # ### A coarse running variable
 #
-# The argument needs a window that shrinks as $n$ grows. If $X$ is an age in whole years, the window cannot: a quadratic needs three values on each side. More rows then shrink the standard error and leave the bias as it was, so the interval closes in on the wrong number.
+# Robust bias correction needs a window that shrinks as $n$ grows. If $X$ is an age in whole years, the window cannot: a quadratic needs three values on each side. More rows then shrink the standard error and leave the bias as it was, so the interval closes in on the wrong number.
 #
-# When the best $h$ would reach fewer than three values, the package widens it, and consults a cubic through the nearest four. Its squared distance from the quadratic, plus the extra variance that it has, gauges the quadratic's squared bias. That bias grows as $h^3$, so the share $1 - (h^*/h)^3$ of it is due to the widening, and the square of that part is added to the variance. With a bandwidth that you give, nothing is added, so we can compare the two intervals in one window.
+# If the plug-in bandwidth $\hat h$ reaches fewer than three values on a side, the package widens it to an $h$ that does. To gauge the quadratic's bias $B$, it also fits a cubic that reaches four values. It takes $B^2$ to be the squared gap between the two fits at the cutoff, summed over both sides, plus the amount by which the cubic's jump has the larger variance. With a continuous $X$ the bias would grow as $h^3$, so we put the share $1 - (\hat h/h)^3$ of it down to the widening, and add $B^2\{1 - (\hat h/h)^3\}^2$ to the squared standard error.
+#
+# A bandwidth that you give gets no such allowance, so we can compare the two intervals in one window. We simulate the spending of 20,000 people aged 55 to 74, with a jump of 0.3 at 65.
 
 # %%
-stream, hits = np.random.default_rng(20), []
+stream, ends = np.random.default_rng(20), []
 for _ in range(100):
     age = stream.integers(55, 75, 20_000)
     spending = stream.normal(np.sin((age - 62) / 3) + 0.3 * (age >= 65), 0.15)
     chosen = npt.discontinuity(age, spending, 65)
     given = npt.discontinuity(age, spending, 65, chosen.bandwidth)
-    hits.append([a < 0.3 < b for a, b in (given.interval(), chosen.interval())])
-print("coverage {:.0%} without the allowance, {:.0%} with".format(*np.mean(hits, 0)))
+    ends.append([given.interval(), chosen.interval()])
 
 # %% jupyter={"source_hidden": true}
-# Check that the allowance makes the difference.
-assert np.mean(hits, 0)[0] < 0.8 < 0.9 < np.mean(hits, 0)[1]
+# Score the two intervals.
+low, high = np.moveaxis(ends, 2, 0)
+hits, lengths = np.mean((low < 0.3) & (high > 0.3), 0), np.mean(high - low, 0)
+for name, hit, length in zip(["without", "with"], hits, lengths):
+    print(f"{name:7} the allowance: coverage {hit:.0%}, length {length:.2f}")
+assert hits[0] < 0.8 < 0.9 < hits[1] and 1.8 < lengths[1] / lengths[0] < 2.3
 
 # %% [markdown]
-# The allowance is heuristic. No row lies between 64 and 65, so what the curve does there is an assumption, which more data cannot test. The sheet shows how to state such an assumption as a bound on the curvature.
+# The allowance doubles the interval's length here, and it is heuristic. We took the ages to be exact, so no row lies between 64 and 65, and what the curve does there is an assumption that more data cannot test. The sheet shows how to state one as a bound on the curvature. Ages that have been rounded down bring a further bias (Problem 20.8).
 #
 # ## What a seat is worth
 #
@@ -692,7 +697,7 @@ assert abs(ratio - 1) < 3 * se and naive > 1.7 and abs(rest.corrected) < 1e-9
 # - If both potential outcomes have continuous means, the jump at the cutoff is the mean effect *at the cutoff*. It says nothing of units far away.
 # - The jump is a difference of two boundary estimates. Use a local line on each side, with the triangular kernel.
 # - Choose $h$ for that one number. Global polynomials and cross-validation over the whole curve both let distant rows decide it.
-# - Robust bias correction centres the interval on the jump between local quadratics, and uses that jump's standard error.
+# - Robust bias correction centres the interval on the jump between local quadratics, and uses that jump's standard error. If the running variable has few values, the window cannot shrink, and more rows do not remove the bias.
 # - Plot binned means, vary the bandwidth, and check covariates, placebo cutoffs and the density. A check with a wide interval is weak reassurance.
 # - In a fuzzy design, divide the jump in the response by the jump in treatment. The ratio is the effect on compliers.
 #

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.polynomial.polynomial import polyvander
 from numpy.typing import ArrayLike
 from scipy.special import stdtr, stdtrit
@@ -119,10 +120,13 @@ def _sides(rows: Rows, K: Kernel, h: float, degree: int) -> Sides:
     df_tests: float = df
     if rows.cluster is not None:  # The side with fewer clusters sets the limit.
         df_tests = min(len(np.unique(rows.cluster[i])) for i in (right, ~right)) - 1
+        # A polynomial that can pass through every cluster's mean leaves no residuals.
+        cells = pd.DataFrame({"v": v, "cluster": rows.cluster}).drop_duplicates().v
+        df_tests *= min((cells < 0).sum(), (cells >= 0).sum()) > degree + 1
     if min(df, df_tests) < 1:
         raise ValueError(
             f"Too few rows or clusters lie within h = {h:g} on one side of the cutoff "
-            "for a standard error, which needs two. A larger h may reach more."
+            "for a standard error. A larger h may reach more."
         )
     V = np.linalg.inv(X.plain_gram)
     beta, bias = (V @ X.total(k * response) for response in (rows.y, next_power))
@@ -150,12 +154,16 @@ def _mse_bandwidth(rows: Rows, K: Kernel) -> tuple[float, float]:
             f"Choosing h needs 6 distinct values of x on each side of the cutoff, but "
             f"one side has {fewest}. Check the cutoff, or give a bandwidth."
         )
-    unit = min(K.support, 3) / 1.001
-    sixth = max(np.partition(abs(rows.x[i]), 5)[5] for i in (rows.x < 0, rows.x >= 0))
+    unit, nearest = min(K.support, 3) / 1.001, []
+    for side in rows.x < 0, rows.x >= 0:  # A variance needs six rows, or six clusters.
+        distance = pd.Series(abs(rows.x[side]))
+        if rows.cluster is not None:
+            distance = distance.groupby(rows.cluster[side]).min()
+        nearest.append(distance.nsmallest(6).max())
 
-    def reach(count: int) -> float:
-        """The least h that takes in this many values on each side, and six rows."""
-        return max(sixth, *(side[count - 1] for side in sides)) / unit
+    def reach(count: int, least: float = max(nearest)) -> float:
+        """The least h that takes in this many values on each side."""
+        return max(least, *(side[count - 1] for side in sides)) / unit
 
     most = max(side[-1] for side in sides) / unit
     pilot = 1.06 * K.from_gaussian * sample.spread() * len(sample.x) ** -0.2
@@ -167,14 +175,14 @@ def _mse_bandwidth(rows: Rows, K: Kernel) -> tuple[float, float]:
         ratio = (2 * k + 1) * near.contrast(k)[1] / (2 * (p + 1 - k) * squared)
         best = min(pilot * ratio ** (1 / (2 * p + 3)), most)
         h = float(max(best, reach(max(p + 1, 3))))
-    if h == best:
+    if best >= (coarse := reach(3, least=0)):
         return h, 0.0
     # The quadratic's bias goes as h³, and is slight at the best h. A cubic shows it,
     # to within the cubic's own extra noise.
     cubic, quadratic = _sides(rows, K, reach(4), 3), _sides(rows, K, h, 2)
     squared = np.sum((cubic.beta[:, 0] - quadratic.beta[:, 0]) ** 2)
     squared += max(cubic.contrast(0)[1] - quadratic.contrast(0)[1], 0)
-    return h, float(squared**0.5 * (1 - (best / h) ** 3))
+    return h, float(squared**0.5 * (1 - (best / coarse) ** 3))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

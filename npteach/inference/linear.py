@@ -119,7 +119,7 @@ def regression_moments(
     """An estimate whose error is Σ Wᵢ(t)·scoreᵢ, where for least squares that is eᵢ."""
     rows, family, h = m.rows, Family(), getattr(m, "bandwidth", np.nan)
     if isinstance(m, SmoothingSpline):
-        m = m._rougher() if correct_bias else m
+        m = m.rougher() if correct_bias else m
         family, centre, shares = m._fit.family, m._f(t), m._influence(t)
         fit, leverage = m._fit, m.leverage
         score = m.residuals if fit.squares else fit.influence / rows.w

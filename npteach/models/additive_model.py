@@ -139,11 +139,11 @@ class AdditiveModel(CoefficientModel):
         """The df of the variance of Jθ̂, where J may leave out the last of θ."""
         if self.cov_type == "nonrobust":
             return np.inf
-        fit = self._fit
-        W = fit.weight[:, None] * (fit.X @ (J @ fit.V[: J.shape[1]]).T)
+        fit, Z = self._fit, J @ self._fit.V[: J.shape[1]]
         # A link leans of itself, so its skewness needs no allowance.
         e = fit.influence / fit.rows.w * (not fit.family.likelihood)
-        return effective_df(W, fit.rows, e)
+        Ws = (fit.weight[:, None] * (fit.X @ Z[some].T) for some in chunks(len(Z), 32))
+        return np.concatenate([effective_df(W, fit.rows, e) for W in Ws])
 
     @cached_property
     def _df_effective(self) -> Array | float:

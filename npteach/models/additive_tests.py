@@ -1,5 +1,7 @@
 """An additive model's covariance, and the tests of its terms (chapter 11)."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 from scipy.linalg import block_diag
@@ -60,23 +62,24 @@ def robust_tables(
 ) -> dict[str, Table]:
     """Test each term, and each smooth term's bends, given all the other terms.
 
-    A term of one column has its t test. A Wald test of several would trust a variance
-    from the two or three rows of a rare level, so the others have score tests.
+    Each is given a test that finds a single departure, and one that finds a broad one.
+    For a factor those are its levels' t tests and a score test. A Wald test of them all
+    would trust a variance from the two or three rows of a rare level.
     """
     terms, nonlinear, half = {}, {}, (fit.rows.units.max() + 1) // 2
     for name, part in parts.items():
         own, p = part.positions, len(part.lines)
-        if len(own) == p == 1:
-            t_test = t_tests.iloc[own[0]]
-            terms[name] = part.df, t_test.t**2, 1, t_test.p
-        elif part.smooth is None or len(own) == p:
-            terms[name] = part.df, *_score_test(fit, own, {p}, pooled=True)
-        else:
-            bends = min(int(fit.df[part.smooth] + 2.5), len(own) - p)
-            terms[name] = part.df, *_score_test(fit, own, {1, min(p + bends, half)})
-            if p:
-                test = _score_test(fit, own[p:], {1, min(bends, half)})
-                nonlinear[name] = max(part.df - p, 0), *test
+        if part.smooth is None or len(own) == p:
+            tests = [Test(t**2, 1, P) for t, P in t_tests[["t", "p"]].to_numpy()[own]]
+            joint = _score_tests(fit, own, {p}, pooled=True) if p > 1 else []
+            terms[name] = part.df, *_bonferroni([_bonferroni(tests), *joint])
+            continue
+        bends = min(int(fit.df[part.smooth] + 2.5), len(own) - p)
+        tests = _score_tests(fit, own, {1, min(p + bends, half)})
+        terms[name] = part.df, *_bonferroni(tests)
+        if p:
+            tests = _score_tests(fit, own[p:], {1, min(bends, half)})
+            nonlinear[name] = max(part.df - p, 0), *_bonferroni(tests)
     tables = {"Terms, each given the others": terms, "Nonlinear parts": nonlinear}
     columns = ["df", "chi2", "test df", "p"]
     return {
@@ -86,23 +89,37 @@ def robust_tables(
     }
 
 
-def _score_test(
+class Test(NamedTuple):
+    """A statistic, its degrees of freedom and its p value."""
+
+    chi2: float
+    df: int
+    p: float
+
+
+def _bonferroni(tests: list[Test]) -> Test:
+    """The most significant of some tests, with its p multiplied by their number."""
+    best = min(tests, key=lambda test: test.p, default=Test(np.nan, 0, np.nan))
+    return best._replace(p=min(len(tests) * best.p, 1))
+
+
+def _score_tests(
     fit: PenalisedFit, dropped: Array, sizes: set[int], pooled: bool = False
-) -> tuple[float, int, float]:
+) -> list[Test]:
     """Fit without some columns, and ask if the residuals follow the first r of them.
 
     With Z those columns less what the rest explain, and uᵢ = Zᵢeᵢ, the statistic is
     (Σuᵢ)′(Σuᵢuᵢ′)⁻¹(Σuᵢ), which is near χ² whatever the variance of each row. It is
-    found for each r in ``sizes``, and the least p is multiplied by their number
-    (Bonferroni). It cannot exceed the number G of rows or clusters, so p comes from its
-    law for normal uᵢ, which is G times a beta variable. Too few clusters give NaN.
+    found for each r in ``sizes``. It cannot exceed the number G of rows or clusters, so
+    p comes from its law for normal uᵢ, which is G times a beta variable. With no more
+    clusters than columns there is no test.
 
     The few rows of a level can agree by chance, as when most responses are 0. So with
     ``pooled``, the statistic is at most what it would be for the average noise.
     """
     G, tested, tests = fit.rows.units.max() + 1, dropped[: max(sizes)], []
-    if not 0 < len(tested) < G:
-        return np.nan, len(tested), np.nan
+    if len(tested) >= G:
+        return []
     null = fit.refit(fit.rows, dropped)
     left = np.eye(fit.X.size)[:, tested] - null.V @ null.G[:, tested]
     e, unit = null.influence, fit.rows.w**2 * null.family.slope(null.eta)
@@ -110,11 +127,11 @@ def _score_test(
     if pooled:
         fillings.append(fit.X.gram(unit * (e @ e) / unit.sum()))
     total, variances = null.gradient @ left, [left.T @ M @ left for M in fillings]
-    for r in sizes:
+    for r in sorted(sizes):
         chi2 = min(_chi2(total[:r], M[:r, :r]) for M in variances)
-        tests.append((betaincc(r / 2, (G - r) / 2, np.clip(chi2 / G, 0, 1)), r, chi2))
-    p, r, chi2 = min(tests)
-    return chi2, r, min(len(tests) * p, 1)
+        p = betaincc(r / 2, (G - r) / 2, np.clip(chi2 / G, 0, 1))
+        tests.append(Test(chi2, r, p))
+    return tests
 
 
 def _chi2(total: Array, M: Array) -> float:

@@ -15,6 +15,7 @@ from .directions import converge, pursue
 from .effects import Contrast, among
 from .formula import Columns, Design
 from .model import Model
+from .sandwich import effective_df
 from .sphering import sphered
 
 FIRST_ROWS = 1_500  # The search sees more rows than this only if it needs them,
@@ -48,7 +49,7 @@ class IndexModel(Model):
         return self._fit(design, self.terms, len(self._found), df)
 
     def _rougher(self) -> Self:
-        return replace(self, ridges=tuple(g._rougher() for g in self.ridges))
+        return replace(self, ridges=tuple(g.rougher() for g in self.ridges))
 
     def _effect_errors(self, pairs: list[Contrast]) -> tuple[Array, Any]:
         """The error of a rougher fit's effects, and their distance from these.
@@ -60,12 +61,27 @@ class IndexModel(Model):
         rank = np.argsort(np.lexsort([*rows.x.T, rows.y]))
         group = (rank if rows.cluster is None else rows.cluster) % 20
         for k in np.unique(group):
-            fit = self._refit(self.design.take(group != k))._rougher()
+            try:
+                fit = self._refit(self.design.take(group != k))._rougher()
+            except ValueError as error:
+                raise ValueError(
+                    "Standard errors need refits without each twentieth of the rows, "
+                    f"and in one of them: {error} Merge any level that has few rows."
+                ) from None
             rest = [among(pair, group != k) for pair in pairs]
             moves.append(fit._effects(rest) - rougher._effects(rest))
         bias = self._effects(pairs) - rougher._effects(pairs)
-        df = len(moves) - 1
-        return np.sqrt(df * np.var(moves, axis=0) + bias**2), df
+        df, vectors = len(moves) - 1, self.design.vectors
+        J = np.array([(vectors(b) - vectors(a)) @ w for a, b, w in pairs])
+        se = np.sqrt(df * np.var(moves, axis=0) + bias**2)
+        return se, np.minimum(self._df_of(J), df)
+
+    def _df_of(self, J: Array) -> Array:
+        """The df that Jβ̂ has in a linear model, which rests on much the same rows."""
+        X = self.design.vectors()
+        X = (X - X.mean(axis=1, keepdims=True)) / (sd := X.std(axis=1))[:, None]
+        W = X.T @ np.linalg.lstsq(X @ X.T, (J / sd).T)[0]
+        return effective_df(W, self.design.rows, self.residuals)
 
     def _predict(self, columns: Columns) -> Array:
         if columns is self.design.columns:

@@ -249,10 +249,19 @@ class PartiallyLinear(Semiparametric):
         return _estimate(design, S, self.curve.refit(*data)._with_response)
 
     def _effect_errors(self, pairs: list[Contrast]) -> tuple[Array, Any]:
-        """Those of `additive` for this formula, and the distance from its effects."""
+        """Those of β, unless an effect is by way of f.
+
+        Then it takes that of the same effect in `additive`, and its distance from it.
+        """
         other = fit_additive(self.design, Family(), "robust")
         se, df = other._effect_errors(pairs)
-        return np.hypot(se, self._effects(pairs) - other._effects(pairs)), df
+        se = np.hypot(se, self._effects(pairs) - other._effects(pairs))
+        for j, (*ends, share) in enumerate(pairs):
+            (_, x, before), (_, moved, after) = (_split(self.design, c) for c in ends)
+            if moved is x:
+                gradient = (after - before) @ share
+                se[j] = np.sqrt(gradient @ self._cov @ gradient)
+        return se, df
 
     def _predict(self, columns: Columns) -> Array:
         term, x, Z = _split(self.design, columns)

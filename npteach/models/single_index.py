@@ -78,6 +78,10 @@ class SingleIndex(Semiparametric, IndexModel):
     def df_resid(self) -> float:
         return len(self.y) - (len(self.params) - 1) - self.ridges[0].df
 
+    @cached_property
+    def _df_effective(self) -> Array:
+        return self._df_of(np.eye(len(self.params)))
+
     @property
     def _lead(self) -> int:
         """The position of the largest standardised coefficient."""

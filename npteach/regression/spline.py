@@ -216,10 +216,11 @@ class SmoothingSpline(LinearSmoother):
         settings = {name: value for name, value in given.items() if value}
         return self._line(f"of {self.xlabel}", n=len(self.x), **settings, df=self.df)
 
-    def _rougher(self) -> SmoothingSpline:
-        """The free curve with more df and a tapered penalty, and so with far less bias.
+    def rougher(self) -> SmoothingSpline:
+        """The less biased curve on which `confidence_band` is centred (chapter 14).
 
-        On evenly spread x, the taper alone takes π/2 times the df.
+        It has no ``shape``, a penalty that tapers towards the ends of the data, and
+        more df. On evenly spread x the taper alone takes π/2 times as many.
         """
         bends = min(1.75 * self._fit.df[0] + 2, len(self.rows) / 2)
         return self._on(self.rows, bends, shape=None, tapered=True)

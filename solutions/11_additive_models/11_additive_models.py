@@ -301,7 +301,7 @@ plt.show()
 # END SOLUTION
 
 # %% [markdown]
-# **Model answer.** Weight is what matters most. Among cars of the same power, speed and cylinders, each 1000 lb costs about 4 mpg, give or take 2.6, and weight accounts for 14 mpg of the gap between a Corolla and a Cadillac. Economy also seems to fall by about 5 mpg between 50 and 130 hp. The effects of the quarter-mile time and the number of cylinders are uncertain: the first has $p = 0.03$ but a wide band, and the second could be nothing or several mpg.
+# **Model answer.** Weight is what matters most. Among cars of the same power, speed and cylinders, each 1000 lb costs about 4 mpg, give or take 3, and weight accounts for 14 mpg of the gap between a Corolla and a Cadillac. Economy also seems to fall by about 5 mpg between 50 and 130 hp. The effects of the quarter-mile time and the number of cylinders are uncertain: the first has $p = 0.03$ but a wide band, and the second could be nothing or several mpg.
 #
 # The first reader has the slope of the best straight line through a curve that falls and then rises. The whole curve is tested separately, and has $p = 0.06$. Its bends alone have $p = 0.08$, or 0.02 by the classical test. The second has read a rise that lies well within its band and rests on a few cars. It also holds time, weight and cylinders fixed, all of which a bigger engine would change, and it compares different cars, which is not an experiment on one.
 #

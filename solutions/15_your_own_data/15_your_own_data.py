@@ -312,7 +312,9 @@ def question_4b():
 def the_curve():
     ax = band.plot()
     points(data.x, data.y, ax, alpha=0.15)
-    band.estimate.plot(ax).set(xlabel="x", ylabel="y")
+    band.estimate.plot(ax).set(
+        xlabel="x", ylabel="y", ylim=(data.y.min(), data.y.max())
+    )
     plt.show()
 
 
@@ -411,7 +413,7 @@ plt.show()
 # %% [markdown]
 # **Model answer.** Is motoring a luxury? If it is, its share of the budget grows with total spending. I studied 1,655 British couples with an employed head, surveyed in 1995, and dropped none of them. I fitted a smooth curve whose flexibility was chosen from the data, by restricted maximum likelihood, so that no shape was assumed.
 #
-# It is not a luxury here. The share falls from about 16% at a log spending of 4.7 to about 8% at 6.4, where a household spends five times as much. The shaded band is built to contain the whole true curve in 95% of samples. Every curve inside it falls somewhere, so the fall is unlikely to be chance. It also appears under more and less smoothing, under a second method, and among households with the same wages and children. The curve predicts households left out of the fit only about 1% better than a straight line does, a gain within the reach of chance, so a line is a fair summary over this range.
+# It is not a luxury here. The share falls from about 16% at a log spending of 4.7 to about 8% at 6.4, where a household spends five times as much. The shaded band is built to contain the whole true curve in 95% of samples. Every curve inside it falls somewhere, so the fall is unlikely to be chance. It also appears under more and less smoothing, under a second method, and among households with the same wages and children. The curve predicts households left out of the fit only about 1% better than a straight line does, a gain within the reach of chance, so a line predicts nearly as well, although a test aimed at curvature does find a bend.
 #
 # I had expected a rise, and was wrong for all but perhaps the very poorest, who are too few to tell: the band there allows a rise or a fall. The curve compares different households, and does not show what one would do if given more money. Total spending is also the share's denominator, so a household that happened to make one large purchase of something else is pushed both to the right and downwards, which could exaggerate the fall. Nothing here speaks for pensioners, for single people or for later years.
 #

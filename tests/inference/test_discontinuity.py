@@ -67,6 +67,18 @@ def test_the_interval_covers_when_x_has_a_dozen_values(n):
     assert npt.monte_carlo(experiment, 60, rng=0).mean() > 0.86  # 3 s.e. below 0.95.
 
 
+def test_clustering_on_a_coarse_x_leaves_residuals_to_measure():
+    def experiment(rng):
+        age = rng.integers(55, 75, 1000) + 0.5
+        jump = npt.discontinuity(age, rng.normal(0.05 * age, 0.15), 65, cluster=age)
+        return jump.interval().prod() < 0
+
+    assert npt.monte_carlo(experiment, 60, rng=0).mean() > 0.86
+    age = np.repeat(np.arange(55.5, 75), 5)
+    with pytest.raises(ValueError, match="Too few rows or clusters"):
+        npt.discontinuity(age, np.sin(np.arange(100)), 65, 3, cluster=age)
+
+
 @pytest.mark.parametrize("kernel", npt.KERNELS)
 def test_follows_units_and_ignores_row_order(kernel):
     x, y = simulated()

@@ -52,13 +52,24 @@ def test_rare_levels_raise_no_false_alarms(rare, noise):
     assert rate(alarms, 150).max() < 0.1  # 3 s.e. above 0.05.
 
 
+@pytest.mark.parametrize("shift", [3, 20])
+def test_one_level_that_stands_out_is_found(shift):
+    g = np.repeat(np.arange(20), 10)
+
+    def found(rng):
+        model = npt.additive("y ~ C(g)", {"g": g, "y": rng.normal(shift * (g == 7))})
+        return model.summary()[TERMS].p.iloc[0] < 0.05
+
+    assert rate(found, 30) > 0.9
+
+
 def test_a_factors_test_is_near_the_f_test_for_even_noise():
     rng = np.random.default_rng(0)
-    g = rng.integers(4, size=2000)
-    data = pd.DataFrame({"g": g, "y": rng.normal(0.05 * g)})
+    g = rng.integers(12, size=6000)
+    data = pd.DataFrame({"g": g, "y": rng.normal(0.2 * (g % 2))})
     test = npt.additive("y ~ C(g)", data).summary()[TERMS].iloc[0]
     assert test.chi2 == pytest.approx(
-        3 * smf.ols("y ~ C(g)", data).fit().fvalue, rel=0.1
+        11 * smf.ols("y ~ C(g)", data).fit().fvalue, rel=0.1
     )
 
 

@@ -72,7 +72,7 @@ def test_every_model_has_marginal_effects():
     effects = model.marginal_effects()
     slope = model.curve.derivative(data.logexp).mean()
     assert_allclose(effects.effect, [model.params.nkids, slope], rtol=1e-5)
-    assert effects.se.nkids == pytest.approx(model.bse.nkids, rel=0.1)
+    assert effects.se.nkids == pytest.approx(model.bse.nkids, rel=1e-5)
 
 
 def test_a_smooth_logit_agrees_with_mgcv():
