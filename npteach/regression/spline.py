@@ -13,6 +13,7 @@ from ..core.inputs import Array, Values, label_of, require_spread, whole
 from ..core.rows import SMALL, Cells, Rows
 from .families import Family, as_events, as_family
 from .penalised import PenalisedFit
+from .rougher import rougher_df
 from .smooth import AtMost, curve_term
 from .smoother import LinearSmoother, Shares, paired
 from .smoothness import penalised_fit, tuned
@@ -219,10 +220,10 @@ class SmoothingSpline(LinearSmoother):
     def rougher(self) -> SmoothingSpline:
         """The less biased curve on which `confidence_band` is centred (chapter 14).
 
-        It has no ``shape``, a penalty that tapers towards the ends of the data, and
-        more df. On evenly spread x the taper alone takes π/2 times as many.
+        It has no ``shape``, and a penalty that tapers towards the ends of the data. Its
+        bends give the median row a quarter more leverage, and then 4/n more.
         """
-        bends = min(1.75 * self._fit.df[0] + 2, len(self.rows) / 2)
+        bends = min(rougher_df(self.basis, self._fit.df[0]), len(self.rows) / 2)
         return self._on(self.rows, bends, shape=None, tapered=True)
 
     def _on(

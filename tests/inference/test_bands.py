@@ -223,11 +223,20 @@ def test_a_spline_band_is_centred_on_a_tapered_spline_with_more_df():
     basis = CubicSpline(knots, np.eye(30), bc_type="natural")
     t = np.linspace(knots[:-1], knots[1:], 201)[1::2]  # The midpoint rule.
     u = (t.mean(axis=0) - knots[0]) / np.ptp(knots)
-    weights, bends = np.diff(knots) * (u * (1 - u)) ** 2, basis(t, 2)
-    rho, U = np.linalg.eigh(np.einsum("i,tij,tik->jk", weights, bends, bends))
-    rho[:2] = 0
-    penalty = brentq(lambda v: np.sum(1 / (1 + v * rho)) - (2 + 1.75 * 4 + 2), 0, 1)
-    fitted = U @ (U.T @ y[np.argsort(x)] / (1 + penalty * rho))
+    bends, line = basis(t, 2), np.vander(knots, 2)
+
+    def smoother(taper, measure, goal):
+        K = np.einsum("i,tij,tik->jk", np.diff(knots) * taper, bends, bends)
+        rho, U = np.linalg.eigh(K)
+        rho[:2] = 0
+        penalty = brentq(lambda v: measure(U / (1 + v * rho) @ U.T) - goal, 0, 1)
+        return U / (1 + penalty * rho) @ U.T
+
+    def median_leverage(S):
+        return np.median(np.diag(S - line @ np.linalg.pinv(line)))
+
+    goal = 1.25 * median_leverage(smoother(1, np.trace, 6)) + 4 / 30
+    fitted = smoother((u * (1 - u)) ** 2, median_leverage, goal) @ y[np.argsort(x)]
     band = npt.confidence_band(npt.smoothing_spline(x, y, df=6), points=knots)
     assert band.centre == pytest.approx(fitted, abs=1e-4)
 
@@ -240,6 +249,19 @@ def test_a_spline_band_covers_a_curve_that_bends_most_at_a_crowded_end():
         return covers(band, np.log(band.points)).all()
 
     assert npt.monte_carlo(whole, 40, 0).mean() > 0.84  # 3 s.e. below 0.95.
+
+
+def test_a_long_flat_tail_does_not_hide_the_bends_where_the_rows_crowd():
+    def m(x):
+        return 1.5 * x / (x + 0.12) - 0.9 * np.exp(-(((x - 0.6) / 0.17) ** 2))
+
+    def whole(rng):
+        x = rng.wald(0.45, 0.7, 100)
+        fit = npt.smoothing_spline(x, rng.normal(m(x), 0.6))
+        band = npt.confidence_band(fit, simultaneous=True)
+        return covers(band, m(band.points)).all()
+
+    assert npt.monte_carlo(whole, 40, 0).mean() > 0.84
 
 
 @pytest.mark.parametrize("law", [stats.weibull_min(1.5), stats.halfnorm()])
@@ -291,7 +313,8 @@ def test_a_clustered_band_does_not_collapse_where_few_clusters_have_data():
     men = npt.datasets.wagepan()
     clustered, independent = (
         npt.confidence_band(
-            npt.smoothing_spline(men.exper, men.lwage, df=6, cluster=cluster)
+            npt.smoothing_spline(men.exper, men.lwage, df=11, cluster=cluster),
+            correct_bias=False,
         ).standard_error
         for cluster in (men.nr, None)
     )
