@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import gammainccinv, ndtr
+from scipy.special import gammainccinv, ndtr, stdtrit
 
 from npteach.core.inputs import Array
 
@@ -14,24 +14,29 @@ DESIGNS = ("uniform", "skewed", "discrete", "clustered")
 
 
 def _spending(z: Array) -> Array:
-    """0 four times in five, and otherwise gamma(1.5). Its mean is 1."""
-    return gammainccinv(1.5, np.minimum(5 * ndtr(-z), 1)) / 0.3
+    """0 seven times in ten, and otherwise gamma(0.8). Its mean is 1."""
+    return gammainccinv(0.8, np.minimum(ndtr(-z) / 0.3, 1)) / 0.24
+
+
+def _chi_squared(z: Array) -> Array:
+    """χ²(3), shifted and scaled to have mean 0 and sd 1."""
+    return (gammainccinv(1.5, ndtr(-z)) - 1.5) / 1.5**0.5
 
 
 # A response with a given mean, from a regressor x and a standard normal z; and a rough
 # sd. As each is increasing in z, rows that share part of z share noise of any kind.
 NOISES: dict[str, tuple[Callable[[Array, Array, Array], Array], float]] = {
     "even": (lambda mean, x, z: mean + 0.6 * z, 0.6),
-    "growing": (lambda mean, x, z: mean + (0.15 + 0.8 * x) * z, 0.6),
-    "skewed": (lambda mean, x, z: mean + 0.75 * (np.exp(0.7 * z - 0.245) - 1), 0.6),
-    "heavy": (lambda mean, x, z: mean + np.sinh(z) / 3, 0.6),
+    "growing": (lambda mean, x, z: mean + 0.85 * np.sqrt(x + 0.03) * z, 0.6),
+    "skewed": (lambda mean, x, z: mean + 0.6 * _chi_squared(z), 0.6),
+    "heavy": (lambda mean, x, z: mean + 0.42 * stdtrit(4, ndtr(z)), 0.6),
     "mostly 0": (lambda mean, x, z: mean * _spending(z), 5.5),
 }
 
 
 def curve(x: Array) -> Array:
-    """A steep rise that levels off, with a dip."""
-    return 1 + 1.5 * x / (x + 0.12) - 0.9 * np.exp(-(((x - 0.6) / 0.17) ** 2))
+    """Diminishing returns, with a wave that dies away."""
+    return 1 + 0.8 * np.log1p(6 * x) + 0.5 * np.sin(8 * x) * np.exp(-(x**2))
 
 
 def slope(x: Array) -> Array:
@@ -51,7 +56,7 @@ class Setting:
     def cluster(self) -> Array | None:
         if self.design != "clustered":
             return None
-        share = np.linspace(1, 4, CLUSTERS[self.n]).cumsum()  # Sizes vary fourfold.
+        share = np.geomspace(1, 5, CLUSTERS[self.n]).cumsum()  # Sizes vary fivefold.
         return np.searchsorted(share / share[-1], (np.arange(self.n) + 0.5) / self.n)
 
     def _normal(self, rng: Generator, shared: float) -> Array:
@@ -64,15 +69,15 @@ class Setting:
 
     def regressor(self, rng: Generator) -> Array:
         if self.design == "clustered":
-            return ndtr(self._normal(rng, shared=0.7))
+            return ndtr(self._normal(rng, shared=0.6))
         if self.design == "skewed":
-            return rng.wald(0.45, 0.7, self.n)
+            return 0.33 * np.exp(rng.logistic(size=self.n) / 3.5)  # Log-logistic.
         if self.design == "discrete":
-            return rng.binomial(14, 0.45, self.n) / 14
+            return rng.poisson(4, self.n) / 9
         return rng.random(self.n)
 
     def response(self, mean: Array, x: Array, rng: Generator) -> Array:
-        return NOISES[self.noise][0](mean, x, self._normal(rng, shared=0.4))
+        return NOISES[self.noise][0](mean, x, self._normal(rng, shared=0.5))
 
     def faint_bend(self, x: Array) -> Array:
         """A bend that shrinks as the noise's sd/√n, so that power stays below 1."""
