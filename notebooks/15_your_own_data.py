@@ -482,7 +482,7 @@ print(textwrap.fill(draft, 80))
 # %% [markdown]
 # The rest only you can write: who the rows are, what the units mean, and what the curve does *not* show.
 #
-# > **Our example.** Among 526 American workers surveyed in 1976, mean hourly pay rises from under 4 dollars at one year of potential experience to nearly 8 at twenty-six. By forty-three years it has fallen by about 2.2 dollars, with a standard error of 0.75. A straight line is rejected (p = 0.002); a parabola is not, and predicts about as well as the spline. The rise and the fall survive halving or doubling the degrees of freedom, and the fall remains without the 16 most experienced workers. Neighbouring rows are weakly correlated, so our limits may be a little narrow. These figures compare different people in one year, and do not trace anybody's career. The most experienced workers also had less schooling, which accounts for part of the fall.
+# > **Our example.** Among 526 American workers surveyed in 1976, mean hourly pay rises from under 4 dollars at one year of potential experience to nearly 8 at twenty-six. By forty-three years it has fallen by about 2.2 dollars, with a standard error of 0.81. A straight line is rejected (p = 0.002); a parabola is not, and predicts about as well as the spline. The rise and the fall survive halving or doubling the degrees of freedom, and the fall remains without the 16 most experienced workers. Neighbouring rows are weakly correlated, so our limits may be a little narrow. These figures compare different people in one year, and do not trace anybody's career. The most experienced workers also had less schooling, which accounts for part of the fall.
 #
 # That last sentence rests on `npt.additive("wage ~ s(exper) + educ", raw)`, from [chapter 11](11_additive_models.ipynb), which is the natural next step for your data too. In a formula, put backticks round a name that has spaces or brackets.
 
@@ -494,7 +494,7 @@ if (files("npteach.datasets") / "wage1.csv", "exper", "wage") == (FILE, X, Y):
     assert list(at) == [1, 5, 13, 26, 43] and (x > 45).sum() == 16
     assert np.allclose(flexible(at), limits.centre)
     assert limits.centre[0] < 4 and 7.5 < limits.centre[3] < 8
-    assert abs(change[-1] + 2.2) < 0.05 and abs(se[-1] - 0.75) < 0.01
+    assert abs(change[-1] + 2.2) < 0.05 and abs(se[-1] - 0.81) < 0.01
     assert change[-1] / se[-1] < -2.5
     assert (np.sign(np.diff(means.iloc[:, [0, 3, 4]])) == [1, -1]).all()
     for df, several in (4, False), (14, True):

@@ -584,7 +584,7 @@ assert np.sum(difference.lower > 0) > np.sum(one.lower > two.upper)
 assert round(2 * stats.norm.sf(1.96 * np.sqrt(2)), 3) == 0.006
 
 # %% [markdown]
-# The separate bands overlap at many ages where the same data establish a gap. Nor does a band that includes zero show that two curves agree, unless it is narrow enough to exclude every difference that would matter.
+# The separate bands overlap at several ages where the same data establish a gap. Nor does a band that includes zero show that two curves agree, unless it is narrow enough to exclude every difference that would matter.
 #
 # Formula (19.10) needs independent samples. If the same men appear in both groups, as they do when we compare union with non-union years, the estimates are correlated. Then take the difference within each cluster before squaring in (19.4), or bootstrap the difference by clusters.
 #
