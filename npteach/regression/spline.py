@@ -223,7 +223,8 @@ class SmoothingSpline(LinearSmoother):
         It has no ``shape``, and a penalty that tapers towards the ends of the data. Its
         bends give the median row a quarter more leverage, and then 4/n more.
         """
-        bends = min(rougher_df(self.basis, self._fit.df[0]), len(self.rows) / 2)
+        df, most = self._fit.df[0], len(self.rows) - self.basis.lines
+        bends = min(rougher_df(self.basis, df), (df + most) / 2)  # Leave residuals.
         return self._on(self.rows, bends, shape=None, tapered=True)
 
     def _on(

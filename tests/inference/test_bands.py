@@ -251,6 +251,13 @@ def test_a_spline_band_covers_a_curve_that_bends_most_at_a_crowded_end():
     assert npt.monte_carlo(whole, 40, 0).mean() > 0.84  # 3 s.e. below 0.95.
 
 
+@pytest.mark.parametrize("n, df", [(5, 2), (30, 24)])
+def test_a_bands_centre_is_rougher_than_the_fit_but_leaves_residuals(n, df):
+    fit = npt.smoothing_spline(*wave(0, n), df)
+    assert df < fit.rougher().df < (df + n) / 2 + 1e-6
+    assert np.isfinite(npt.confidence_band(fit).upper).all()
+
+
 def test_a_long_flat_tail_does_not_hide_the_bends_where_the_rows_crowd():
     def m(x):
         return 1.5 * x / (x + 0.12) - 0.9 * np.exp(-(((x - 0.6) / 0.17) ** 2))
