@@ -457,7 +457,7 @@ right.legend(loc="upper left")
 plt.show()
 
 # %% [markdown]
-# **Figure 16.6.** Left: the share who work against the held-out prediction, smoothed and for each tenth of the women, lies close to the dashed diagonal. Right: the two groups' predictions overlap, so any threshold makes mistakes.
+# **Figure 16.6.** Left: the share who work against the held-out prediction, smoothed and for each tenth of the women, lies close to the dashed diagonal. The 95% band is pointwise, so it can be expected to miss the diagonal here and there. Right: the two groups' predictions overlap, so any threshold makes mistakes.
 #
 # The printed 95% interval is for the slope in a logit of $Y$ on the predicted log odds, which calibration would make 1. An overfitted model has a slope below 1, as its extreme predictions do not come true. The interval allows some of that. Calibration alone is a weak virtue, however: giving every woman 0.57 is calibrated too. We also want predictions that tell the groups apart.
 #

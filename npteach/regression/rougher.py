@@ -11,26 +11,26 @@ from .spline_basis import SplineBasis
 
 
 def rougher_df(basis: SplineBasis, df: float) -> float:
-    """The df of tapered bends that raise the median leverage from h to 1.25h + 4/n.
+    """The df of tapered bends that raise the median leverage from ℓ to 1.25ℓ + 4/n.
 
-    h is that of these bends when they spend ``df``. The df are n times the *mean*
+    ℓ is that of these bends when they spend ``df``. The df are n times the *mean*
     leverage, so if we simply granted more, the lone rows of a long tail would take
     them, and leave the crowded part of the curve as biased as before.
     """
     if not basis.columns.size:
         return 0.0
     tapered = SplineBasis(basis.rows, basis.size, basis.period, tapered=True)
-    h = _median_leverage(basis, _shrunk_until(basis, np.sum, df))
-    goal = 1.25 * h + 4 / basis.cells.weight.sum()
+    median = _median_leverage(basis, _shrunk_until(basis, np.sum, df))
+    goal = 1.25 * median + 4 / basis.cells.weight.sum()
     return float(_shrunk_until(tapered, partial(_median_leverage, tapered), goal).sum())
 
 
 def _median_leverage(basis: SplineBasis, shares: Array) -> float:
     """The median over the rows of Σ sₖφₖ(Xᵢ)², where bend k keeps the share sₖ."""
-    h = basis.columns**2 @ shares
-    order = np.argsort(h)
+    leverage = basis.columns**2 @ shares
+    order = np.argsort(leverage)
     w = basis.cells.weight[order]
-    return float(np.interp(w.sum() / 2, w.cumsum() - w / 2, h[order]))
+    return float(np.interp(w.sum() / 2, w.cumsum() - w / 2, leverage[order]))
 
 
 def _shrunk_until(basis: SplineBasis, size: Callable, goal: float) -> Array:

@@ -329,6 +329,19 @@ def test_a_clustered_band_does_not_collapse_where_few_clusters_have_data():
     assert clustered[5] > 1.1 * independent[5]
 
 
+def test_clusters_never_narrow_the_default_band():
+    men = npt.datasets.wagepan()
+    y = men.lwage + 1e-9 * np.arange(len(men))  # Or equal rows would count as copies.
+    clustered, independent = (
+        npt.confidence_band(
+            npt.smoothing_spline(men.exper, y, df=6, cluster=cluster)
+        ).standard_error
+        for cluster in (men.nr, None)
+    )
+    assert np.all(clustered >= 0.99 * independent)
+    assert np.any(clustered > 1.1 * independent)
+
+
 def test_quiet_clusters_get_the_design_effect_of_the_average_correlation():
     x, cluster = np.arange(800) // 400, np.arange(800) // 4
     y = (-1.0) ** np.where(x, cluster, np.arange(800))  # ρ is −1/3, and then 1.
