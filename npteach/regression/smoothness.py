@@ -16,27 +16,37 @@ from .smooth import Smooth
 
 
 def penalised_fit(
-    lines: Array, smooths: list[Smooth], rows: Rows, family: Family, names: list[str]
+    lines: Array,
+    smooths: list[Smooth],
+    rows: Rows,
+    family: Family,
+    names: list[str],
+    pilot: PenalisedFit | None = None,
 ) -> PenalisedFit:
     """Fit, and add knots for as long as some term needs them.
 
     ``lines`` holds the unpenalised columns: the constant, and then centred ones. They
-    have these ``names``.
+    have these ``names``. A ``pilot`` fit to the same rows gives the curve to start
+    from, and a loss that is kept as it is.
     """
+    X = Matrix([Block(lines), *(s.block for s in smooths)], rows.w, names)
+    if pilot:
+        theta = np.linalg.lstsq(X.plain_gram, X.total(rows.weighted(pilot.eta)))[0]
+        return tuned(PenalisedFit(X, smooths, rows, pilot.family, theta), adapt=False)
     if isinstance(family, Quantile):
         family = family.adapted(rows.y - family.start(rows), 1.0, 0.0, 0)
-    X = Matrix([Block(lines), *(s.block for s in smooths)], rows.w, names)
     return tuned(PenalisedFit(X, smooths, rows, family))
 
 
 @one_thread()
-def tuned(fit: PenalisedFit, refine: bool = True) -> PenalisedFit:
+def tuned(fit: PenalisedFit, refine: bool = True, adapt: bool = True) -> PenalisedFit:
     """Alternate Newton's steps with the choice of λ and the knots, until none moves."""
     bending = [j for j, smooth in enumerate(fit.smooths) if smooth.basis.penalties.size]
     chosen = [j for j in bending if fit.smooths[j].df is None]
     rows, effects, length = fit.rows, np.full(len(fit.smooths), np.inf), np.inf
     room = rows.count - fit.X.spans[0].stop
-    unsuited = 5 * isinstance(fit.family, Quantile)  # Rounds in which its loss adapts.
+    adapt = adapt and isinstance(fit.family, Quantile)
+    unsuited = 5 * adapt  # Rounds in which its loss adapts.
     for count in range(40):
         before = fit.df.copy()
         if count and unsuited:
@@ -67,7 +77,7 @@ def tuned(fit: PenalisedFit, refine: bool = True) -> PenalisedFit:
         converged = not (moved or unsuited) and (fit.squares or length < 3)
         length = fit.step()
         if refine and (finer := _refined(fit, converged)):
-            fit, unsuited = finer, max(unsuited, 2) * isinstance(fit.family, Quantile)
+            fit, unsuited = finer, max(unsuited, 2) * adapt
         elif converged:
             fit.converged = True
             break

@@ -94,12 +94,13 @@ def spline_of(
     shape: Any = None,
     period: float | None = None,
     knots: int = 0,
-    tapered: bool = False,
+    pilot: PenalisedFit | None = None,
 ) -> SmoothingSpline:
     """The spline f(t) = θ₀ + θ₁(t − x̄) + Σ θₖφₖ(t) of checked rows.
 
     The bends φₖ are orthonormal, with ∫f″² = Σ ρₖθₖ². So for least squares, the
-    penalised fit comes to θₖ = Σᵢ φₖ(Xᵢ)Yᵢ/(1 + λρₖ).
+    penalised fit comes to θₖ = Σᵢ φₖ(Xᵢ)Yᵢ/(1 + λρₖ). The rougher version of a ``pilot``
+    fit has its loss, and a tapered penalty.
     """
     require_spread(rows.x, "x", "A spline needs at least two distinct values.")
     family = family or Family()
@@ -107,9 +108,9 @@ def spline_of(
     pooled, cells, centre = rows, None, rows.mean(rows.x)
     if len(rows) > 10 * SMALL and family == Family() and rows.cluster is None:
         pooled = (cells := rows.fine).as_pairs()
-    bends = curve_term(pooled, 1, knots, df, shape, period, tapered=tapered)
+    bends = curve_term(pooled, 1, knots, df, shape, period, tapered=bool(pilot))
     lines = np.array([np.ones(len(pooled)), pooled.x - centre][: bends.basis.lines]).T
-    fit = penalised_fit(lines, [bends], pooled, family, ["The constant", "x"])
+    fit = penalised_fit(lines, [bends], pooled, family, ["The constant", "x"], pilot)
     spline = SmoothingSpline(rows=rows, _fit=fit, _centre=centre, _cells=cells)
     return replace(spline, search=fit.searches[0])
 
@@ -221,16 +222,18 @@ class SmoothingSpline(LinearSmoother):
         """The less biased curve on which `confidence_band` is centred (chapter 14).
 
         It has no ``shape``, and a penalty that tapers towards the ends of the data. Its
-        bends give the median row a quarter more leverage, and then 4/n more.
+        bends give the median row a quarter more leverage, and then 4/n more. A quantile
+        keeps this fit's rounded loss: the rougher curve passes through so many rows
+        that its own residuals would overstate the density at the quantile.
         """
         df, most = self._fit.df[0], len(self.rows) - self.basis.lines
         bends = min(rougher_df(self.basis, df), (df + most) / 2)  # Leave residuals.
-        return self._on(self.rows, bends, shape=None, tapered=True)
+        return self._on(self.rows, bends, shape=None, pilot=self._fit)
 
     def _on(
-        self, rows: Rows, bends: float, shape: Any, tapered: bool = False
+        self, rows: Rows, bends: float, shape: Any, pilot: PenalisedFit | None = None
     ) -> SmoothingSpline:
         """The spline with these settings whose bends spend this df, if they can."""
         family, basis = self._fit.family, self.basis
         df = AtMost(min(basis.lines + bends, 500))
-        return spline_of(rows, df, family, shape, basis.period, basis.size, tapered)
+        return spline_of(rows, df, family, shape, basis.period, basis.size, pilot)

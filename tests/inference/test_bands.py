@@ -370,3 +370,14 @@ def test_a_band_covers_a_quantile_in_a_long_tail():
         return covers(band, np.sin(5 * T) + law.ppf(0.95)).mean()
 
     assert npt.monte_carlo(share, 20, 0).mean() > 0.9
+
+
+@pytest.mark.parametrize(("n", "tau"), [(25, 0.5), (40, 0.9), (80, 0.95)])
+def test_a_band_covers_a_quantile_with_few_rows_beyond_it(n, tau):
+    def whole(rng):
+        x = rng.random(n)
+        m = npt.smoothing_spline(x, rng.normal(np.sin(4 * x), 0.5), quantile=tau)
+        band = npt.confidence_band(m, simultaneous=True)
+        return covers(band, stats.norm.ppf(tau, np.sin(4 * band.points), 0.5)).all()
+
+    assert npt.monte_carlo(whole, 80, 0).mean() > 0.88  # 3 s.e. below 0.95.
