@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import gammaln, xlogy
+from scipy.special import gammaln, stdtrit, xlogy
 
-from ..core.inputs import Array, as_numbers, as_pandas, as_points, one_of
+from ..core.inputs import Array, as_numbers, as_pandas, as_points, number, one_of
 from ..core.plotting import Axes
 from ..core.rows import chunks
 from ..regression.families import Family
@@ -149,6 +149,20 @@ class AdditiveModel(CoefficientModel):
     def _df_effective(self) -> Array | float:
         return self._df_of(self._uncentring.to_numpy())
 
+    def _df_component(self, name: str, values: Array) -> Array:
+        """The df of a term's variance: each level's own, or the median along a curve."""
+        part, factor = self.parts[name], name in self.design.levels
+        if factor:
+            values, level = np.unique(values, axis=0, return_inverse=True)
+        else:
+            values = self.design.columns[name]
+            values = values[values[:, -1] > 0] if part.by else values
+            values = values[np.lexsort(values.T)[len(values) * np.arange(1, 10) // 10]]
+        J = np.zeros((len(values), self._fit.X.size))
+        J[:, part.positions] = part.columns(values)
+        df = np.minimum(self._df_of(J), np.full(len(J), self.df_resid))
+        return df[level] if factor else np.median(df)
+
     def _se(self, columns: Columns, constant: bool) -> Array:
         """The standard error of the sum of these terms, a block of rows at a time."""
         own = np.concatenate([[0], *(self.parts[name].positions for name in columns)])
@@ -188,11 +202,15 @@ class AdditiveModel(CoefficientModel):
         """f̂ⱼ(Xᵢⱼ), a centred column for each term. With α̂ they add up to the fit."""
         return pd.DataFrame(self._at_data, self.design.data.index)
 
-    def component(self, term: str, at: Any = None) -> pd.DataFrame:
+    def component(
+        self, term: str, at: Any = None, *, level: float | None = None
+    ) -> pd.DataFrame:
         """One term's ``effect`` and its ``se``; at the data, ``partial_residual`` too.
 
         Name the term in full or by its variable. ``at`` is a frame, as for ``predict``,
         or values of the term's own argument: pairs for s(a, b), logs for s(np.log(x)).
+        A ``level`` adds the ``lower`` and ``upper`` ends of a pointwise band, by
+        Student's t on the rows, or clusters, that the effect rests on.
         """
         found, at = self._term(term), as_pandas(at)
         name, index = found.name, None
@@ -214,12 +232,16 @@ class AdditiveModel(CoefficientModel):
         if at is None:
             slope = self._fit.family.slope(self._fit.eta).clip(1e-9)
             table["partial_residual"] = effect + self.residuals / slope
+        if level is not None:
+            level = number(level, "level, the coverage,", 0.5, 1)
+            half = stdtrit(self._df_component(name, values), (1 + level) / 2) * se
+            table = table.assign(lower=effect - half, upper=effect + half)
         return table
 
     def plot(
         self, ax: Any = None, *, term: str | None = None, **style: Any
     ) -> Axes | list[Axes]:
-        """Draw each component ± 2 standard errors, its partial residuals and a rug.
+        """Draw each component with its 95% band, its partial residuals and a rug.
 
         With ``term``, draw that one on ``ax`` or the current axes, and return them.
         Otherwise ``ax`` may hold axes for every term, and we return a list.

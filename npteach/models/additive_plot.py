@@ -68,12 +68,14 @@ def _levels(
         ends, x = np.unique(design.columns[name][:, 0], return_inverse=True)
         levels = [f"{end:g}" for end in ends]
     seen, first = np.unique(x, return_index=True)
-    bars = model.component(name, design.data.iloc[first])
+    bars = model.component(name, design.data.iloc[first], level=0.95)
     # Spread a level's points sideways, by the golden ratio, so that all show.
     jittered = x[rows] + 0.4 * (rows * 0.618034 % 1 - 0.5)
     partial = model._effect(name, design.columns[name]) + model.residuals
     ax = _axes(model, ax, name, jittered, partial[rows])
-    ax.errorbar(seen, bars.effect, 2 * bars.se, fmt="o", capsize=4, **style)
+    ax.errorbar(
+        seen, bars.effect, bars.upper - bars.effect, fmt="o", capsize=4, **style
+    )
     ticks = seen[:: 1 + len(seen) // 13]
     ax.set_xticks(ticks, [literal(levels[i]) for i in ticks])
     return ax
@@ -88,19 +90,19 @@ def _curve(
     if len(term.labels) == 1:
         x, xlabel = design.columns[name][:, 0], term.labels[0]
         xlabel += f", for {term.by} = {term.level}" if term.by else ""
-        t = np.linspace(*bulk(x[rows] if term.by else x, detail=0), 300)
-        curve = model.component(name, t)
+        t = at = np.linspace(*bulk(x[rows] if term.by else x, detail=0), 300)
     else:  # Several columns: follow their one variable, or else the effect itself.
         source = design.data[term.variables[0]]
         single = len(set(term.variables)) == 1 and source.dtype == float
         x, xlabel = (source.to_numpy(), source.name) if single else (effect, name)
         order = rows[np.argsort(x[rows])]
-        t, curve = x[order], model.component(name, design.data.iloc[order])
+        t, at = x[order], design.data.iloc[order]
+    curve = model.component(name, at, level=0.95)
     rows = rows[(x[rows] >= t[0]) & (x[rows] <= t[-1])]
     ax = _axes(model, ax, xlabel, x[rows], (effect + model.residuals)[rows])
     foot = np.full(len(rows), 0.02)
     ax.plot(x[rows], foot, "|", transform=ax.get_xaxis_transform(), **GREY)
-    band = curve.effect - 2 * curve.se, curve.effect + 2 * curve.se
+    band = curve.lower, curve.upper
     ax.fill_between(t, *band, color=style["color"], alpha=0.2, linewidth=0, zorder=2)
     ax.plot(t, curve.effect, **style)
     if len(rows) < len(x) and not (term.by or model._fit.family.likelihood):

@@ -107,3 +107,40 @@ def test_a_component_is_no_surer_at_a_lone_row_than_that_row_is():
     x = np.r_[rng.random(199), 30]
     model = npt.additive("y ~ s(x)", {"x": x, "y": rng.normal(np.sin(6 * x), 0.5)})
     assert model.component("x").se.iloc[-1] == pytest.approx(0.5, rel=0.25)
+
+
+def test_a_straight_components_band_is_its_slopes_interval():
+    cars = npt.datasets.mtcars()
+    model = npt.additive("mpg ~ wt + hp", cars, cov_type="nonrobust")
+    ends = model.component("wt", [cars.wt.mean() + 1], level=0.9)[["lower", "upper"]]
+    assert_allclose(ends.iloc[0], smf.ols(model.formula, cars).fit().conf_int(0.1).T.wt)
+
+
+def test_a_components_band_covers_with_a_few_unequal_clusters():
+    cluster = np.repeat(np.arange(10), np.geomspace(5, 100, 10).astype(int))
+
+    def share(rng):
+        shared, own = rng.normal(size=(2, 10)), rng.normal(size=(2, len(cluster)))
+        x, e = shared[:, cluster] + own * [[0.3], [1]]
+        model = npt.additive("y ~ s(x)", {"x": x, "y": np.sin(x) + e}, cluster=cluster)
+        band, truth = model.component("x", level=0.95), np.sin(x) - np.sin(x).mean()
+        return np.mean((band.lower < truth) & (truth < band.upper))
+
+    assert rate(share, 60) > 0.92
+
+
+def test_a_rare_levels_bar_covers(ax):
+    g = np.repeat([0, 1, 2], [100, 60, 2])
+
+    def fit(rng):
+        return npt.additive("y ~ C(g)", {"g": g, "y": rng.normal(size=len(g))})
+
+    def covers(rng):
+        bars = fit(rng).component("g", {"g": [0, 1, 2]}, level=0.95)
+        return (bars.lower < 0) & (bars.upper > 0)
+
+    assert rate(covers, 150).min() > 0.9  # 3 s.e. below 0.95.
+    model = fit(np.random.default_rng(0))
+    drawn = np.array(model.plot(ax, term="g").collections[0].get_segments())[..., 1]
+    bars = model.component("g", level=0.95).groupby(g).first()
+    assert_allclose(drawn, bars[["lower", "upper"]])
