@@ -88,21 +88,27 @@ def partially_linear(
 
 def _smooth_each(design: Design, smooth: Smooth) -> tuple[list[Any], Array]:
     """Each column of Z's curve in X, and what those leave; or why β cannot be found."""
-    (term, _, Z), n = _split(design), len(design.y)
-    curves = [smooth(z) for z in Z]
-    if curves[0].search is None and curves[0].df > 0.95 * n:
+    curves = [smooth(z) for z in _split(design)[2]]
+    if curves[0].search is None:
+        _require_residuals(curves[0], design)
+    return curves, _identified([*map(left_by, curves, _split(design)[2])], design)
+
+
+def _require_residuals(curve: Any, design: Design) -> None:
+    if curve.df > 0.95 * (n := len(design.y)):
         raise ValueError(
-            f"{term.name} has {curves[0].df:.0f} df for {n} rows, so it runs through "
-            "the data and leaves no residuals. Raise the bandwidth, or lower df."
+            f"{_split(design)[0].name} has {curve.df:.0f} df for {n} rows, so it runs "
+            "through the data and leaves no residuals. Raise the bandwidth, lower df, "
+            "or use additive."
         )
-    return curves, _identified([*map(left_by, curves, Z)], design)
 
 
 def _most_flexible(design: Design, smooth: Smooth) -> Any:
     """Of the smoothers that each column of Z and that f ask for, the least smooth."""
     Z, (curves, W) = _split(design)[2], _smooth_each(design, smooth)
     f = smooth(design.y - _solve(W, _centred(Z), _centred(design.y), design)[0] @ Z)
-    return max([*curves, f], key=lambda curve: curve.df)
+    _require_residuals(S := max([*curves, f], key=lambda curve: curve.df), design)
+    return S
 
 
 def _estimate(design: Design, S: Any, smooth: Smooth) -> PartiallyLinear:

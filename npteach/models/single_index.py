@@ -88,13 +88,15 @@ class SingleIndex(Semiparametric, IndexModel):
         return int(self.standardised_directions.abs().to_numpy().argmax())
 
     @cached_property
-    def _errors(self) -> tuple[Array, Array, Array]:
+    def _errors(self) -> tuple[Array, Array, Array, Array]:
         """The sandwich for β with its lead held still, and a check on it by refitting.
 
         The sandwich takes β̂ to be linear in the noise, but a weak signal lets noise
         send the search elsewhere. So we add the residuals to y with random signs, and
-        return each new direction, and the step to it that linearity predicts. The mean
-        square of their difference joins the variance. The signs are the same each time.
+        return each new direction, the step to it that linearity predicts, and the
+        correlation r of its index with ours. The mean square of (its departure from
+        that step)/r joins the variance: if an unrelated index fits as well as ours, β
+        may be anything. The signs are the same each time.
         """
         g, X, rows = self.ridges[0], self.design.vectors(), self.design.rows
         free = np.arange(len(X)) != self._lead
@@ -106,7 +108,8 @@ class SingleIndex(Semiparametric, IndexModel):
         designs = (replace(self.design, y=self.y + e) for e in noise)
         found = np.vstack([self._fit(design, 1, 1, (g.df,))._B for design in designs])
         held, steps = np.eye(len(X))[free], noise @ J @ inverse(J.T @ J)
-        return held.T @ sandwich(J, J.T @ J, g, rows) @ held, found, steps @ held
+        r = np.corrcoef(g.x, found @ X)[1:, :1] + 1e-100
+        return held.T @ sandwich(J, J.T @ J, g, rows) @ held, found, steps @ held, r
 
     def cov_params(self) -> pd.DataFrame:
         beta, names = self.params.to_numpy(), self.params.index
@@ -114,16 +117,20 @@ class SingleIndex(Semiparametric, IndexModel):
         rescale = -np.outer(beta, beta)
         others = beta**2 @ (1 - np.eye(len(beta)))  # 1 − β², without cancellation.
         np.fill_diagonal(rescale, others)
-        cov, found, steps = self._errors
-        stray = found * np.c_[np.sign(found @ beta)] - beta - steps @ rescale
+        cov, found, steps, r = self._errors
+        stray = (found * np.sign(r) - beta - steps @ rescale) / r  # −β is β.
         cov = rescale @ cov @ rescale + stray.T @ stray / len(stray)
         return pd.DataFrame(cov, names, names)
+
+    def conf_int(self, *, level: float = 0.95) -> pd.DataFrame:
+        """Each coefficient's interval. It is −1 to 1 if the data find no direction."""
+        return super().conf_int(level=level).clip(-1, 1)
 
     @property
     def ratios(self) -> pd.DataFrame:
         """Each coefficient over the leading one, with its test and 95% interval."""
-        (cov, found, steps), beta, j = self._errors, self._B[0], self._lead
-        stray = beta[j] * found / (found[:, [j]] + 1e-100) - beta - steps
+        (cov, found, steps, r), beta, j = self._errors, self._B[0], self._lead
+        stray = (beta[j] * found / (found[:, [j]] + 1e-100) - beta - steps) / r
         se = np.sqrt(cov.diagonal() + np.mean(stray**2, axis=0)) / beta[j]
         se[j] = np.nan
         return self._tests(self.params / beta[j], pd.Series(se, self.params.index))

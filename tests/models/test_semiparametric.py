@@ -121,6 +121,11 @@ def test_a_bandwidth_that_interpolates_is_named_as_the_cause(method, bandwidth):
         npt.partially_linear("y ~ z + s(x)", data, method, bandwidth=bandwidth)
 
 
+def test_a_chosen_surface_that_interpolates_is_named_as_the_cause():
+    with pytest.raises(ValueError, match="for 32 rows, so it runs through the data"):
+        npt.partially_linear("mpg ~ wt + s(hp, qsec)", npt.datasets.mtcars())
+
+
 def test_single_index_agrees_with_r():
     model = npt.single_index("lwage ~ educ + exper + tenure", WAGES)
     # The two smoothers differ, so ask for a quarter of a standard error.
@@ -150,6 +155,18 @@ def test_single_index_errors_allow_for_a_search_that_noise_misleads():
         truth = np.array([0.8, 0.6]) * np.sign(model.params @ [0.8, 0.6])
         t.append((model.params - truth) / model.bse)
     assert np.mean(np.abs(t) < 2) > 0.85
+
+
+@pytest.mark.parametrize(("scale", "truth"), [(1, [0.8, -0.6]), (100, [0.03, 1])])
+def test_without_a_signal_single_index_rules_out_no_direction(scale, truth):
+    def covers(rng):
+        a, b, y = rng.normal(size=(3, 100))
+        model = npt.single_index("y ~ a + b", {"y": y, "a": scale * a, "b": b})
+        lower, upper = model.conf_int().to_numpy().T
+        assert lower.min() >= -1 and upper.max() <= 1
+        return (lower <= truth) & (truth <= upper)
+
+    assert npt.monte_carlo(covers, 30, rng=0).mean(axis=0).min() > 0.83  # 3 s.e. short.
 
 
 def test_single_index_tests_ratios_whatever_the_units():
