@@ -236,7 +236,7 @@ for ax, term in zip(panels(4, share="y", height=2.6), LABELS):
 plt.show()
 
 # %% [markdown]
-# **Figure 11.5.** The cars' components on one scale, with two standard errors either way, their partial residuals, and a rug of the observed values. Weight's band closes at the mean weight only because a centred line must be zero there.
+# **Figure 11.5.** The cars' components on one scale, with pointwise 95% bands, their partial residuals, and a rug of the observed values. Weight's band closes at the mean weight only because a centred line must be zero there.
 #
 # As a second opinion we also fit a linear regression on `qsec`, `wt`, `C(cyl)` and the logarithm of `hp`.
 
@@ -304,7 +304,7 @@ for name, se in {"noise alone": c, "noise and bias": np.sqrt(c)}.items():
 # V = A^{-1}(B^\top\hat\Sigma B + \hat\sigma^2\Omega_\lambda)A^{-1}. \tag{11.5a}
 # $$
 #
-# A component's value at any point is a weighted sum $w^\top\hat a$, with standard error $\sqrt{w^\top Vw}$. That allows for a typical bias, and not for the bias at any one place. Heuristically, then, a band covers a fixed true curve along 95% of its length *on average*, and less often at a sharp peak. We test the average in the section on concurvity.
+# A component's value at any point is a weighted sum $w^\top\hat a$, with standard error $\sqrt{w^\top Vw}$. Its band reaches about two of those either way; the next section gives the exact multiple. That allows for a typical bias, and not for the bias at any one place. Heuristically, then, a band covers a fixed true curve along 95% of its length *on average*, and less often at a sharp peak. We test the average in the section on concurvity.
 
 # %% jupyter={"source_hidden": true}
 # With no penalty, (11.5) and (11.5a) must be statsmodels' two covariances.
@@ -329,6 +329,8 @@ model.summary()
 # The tables split each smooth component into its least-squares line and a **nonlinear part**, the bends that remain. The coefficient of `hp` is the slope of that line, nearly zero because the curve falls and then rises. A factor's rows compare each level with the first.
 #
 # A coefficient gets a **Wald test**, which divides it by its standard error from (11.5a). But that standard error is itself an estimate. A coefficient is a weighted sum $\sum_iW_iY_i$, and the sandwich learns its variance only from the rows with large weights. So the ratio is compared with Student's $t$ on $n^* - 1$ degrees of freedom, where $n^* = (\sum_iW_i^2)^2/\sum_iW_i^4$ is the effective number of rows: if $k$ rows have equal weights and the rest none, it is $k$. A few very heavy or light cars decide the slope of `wt`, which leaves it about 8 degrees of freedom and not 20. A level with three rows has about 2, however large the sample. With skewed noise the package takes fewer still, since a few rows that happen to miss the long tail have both a wrong mean and too small a spread.
+#
+# A component's value is a weighted sum too, so its band takes its multiple from the same $t$. Each level of a factor has its own degrees of freedom, and a curve has the median of those at the deciles of its regressor. `model.component("hp", level=0.95)` returns the band that `plot` draws.
 #
 # A smooth term is shrunk towards a line, so it gets a **score test** instead: fit the model without it, and ask whether the residuals $e_i$ still follow one of its basis functions. If $Z_i$ is that function, less what the other terms explain of it, the statistic is
 #
@@ -497,9 +499,9 @@ def draw_df(df=9):
     fit = npt.additive(with_df(df), cars)
     for ax, name in zip(panels(2, share="y"), LABELS):
         x = np.linspace(cars[name].min(), cars[name].max(), 30)
-        effect, se = stiffest.component(name, x).to_numpy().T
-        ax.fill_between(x, effect - 2 * se, effect + 2 * se, fc="C1", alpha=0.25)
-        ax.plot(x, effect, color="C1", label=f"df = 1: RSS = {stiffest.rss:.0f}")
+        line = stiffest.component(name, x, level=0.95)
+        ax.fill_between(x, line.lower, line.upper, fc="C1", alpha=0.25)
+        ax.plot(x, line.effect, color="C1", label=f"df = 1: RSS = {stiffest.rss:.0f}")
         fit.plot(ax, term=name, label=f"df = {df:g}: RSS = {fit.rss:.0f}")
         ax.set(xlabel=LABELS[name], ylabel="effect (mpg)", ylim=(-25, 25))
     ax.legend(loc="upper left")

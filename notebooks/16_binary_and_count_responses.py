@@ -347,7 +347,7 @@ gam.plot()
 plt.show()
 
 # %% [markdown]
-# **Figure 16.4.** The components of the generalised additive model, in log odds, with two standard errors either side. Income and age were free to bend, and came out straight, though their bands, which draw on chapter 11's rougher fit, still allow a bend. Experience has diminishing returns.
+# **Figure 16.4.** The components of the generalised additive model, in log odds, with pointwise 95% bands. Income and age were free to bend, and came out straight, though their bands, which draw on chapter 11's rougher fit, still allow a bend. Experience has diminishing returns.
 #
 # REML has found something very like the usual logit, with much the same deviance. That is a useful result: we have now checked a form that we would otherwise have assumed, at least where the data are plentiful. Is the one bend real? Chapter 11's table of *Nonlinear parts*, in `gam.summary()`, tests it, and two parametric fits give a second opinion.
 

@@ -280,9 +280,11 @@ assert np.isclose(simulated, formula, rtol=0.1) and np.sum(X >= 13) == 34
 # \end{aligned} \tag{17.9}
 # $$
 #
-# where $f(x)$ is the density of $X$, and $f(y \mid x)$ the conditional density of $Y$. This is (10.5) with a new factor in place of $\sigma^2$. The rate is still $n^{-4/5}$, but outer curves are noisier and want more smoothing. Only 34 of our children are teenagers, so about two of them belong above the 95% curve. No method can place it well there, and bands that rest on so few rows tend to cover less often than they claim.
+# where $f(x)$ is the density of $X$, and $f(y \mid x)$ the conditional density of $Y$. This is (10.5) with a new factor in place of $\sigma^2$. The rate is still $n^{-4/5}$, but outer curves are noisier and want more smoothing. Only 34 of our children are teenagers, so about two of them belong above the 95% curve. No method can place it well there.
 #
 # The tilt puts a spline's overall height at a sample quantile of its residuals, so (17.8) applies to that too. The package estimates its standard error without $f$, as a quarter of the gap between the residuals' quantiles at $\tau \pm 2\sqrt{\tau(1 - \tau)/n}$. Whatever the band lacks of that variance is added, which matters most for the outer curves. The rounding adds variance too. A row pulls on the curve directly, through the slope of the loss. Its residual also helps to set the width of the rounding nearby, and a wider rounding pushes an outer curve outwards. The standard errors count both effects.
+#
+# The density in (17.9) has to be estimated from the residuals near zero, and there is a trap in that. A quantile curve passes through, or very near, about as many rows as it has degrees of freedom. Their residuals are tiny whatever the noise, so the rougher the curve, the higher the density seems and the smaller its standard error. The rougher curve at the centre of a band therefore keeps the density, and the rounding, that were found for the fit itself.
 #
 # Some samples are simply too small. All $n$ rows fall below $q_\tau$ with probability $\tau^n$, and the data then say nothing of how far above them it lies. If that chance exceeds 2.5%, as it does for the 95th percentile of fewer than 72 rows, the package gives the curve, warns, and returns NaN for its band. The same goes for a low quantile, with $(1 - \tau)^n$.
 #

@@ -150,7 +150,7 @@ class AdditiveModel(CoefficientModel):
         return self._df_of(self._uncentring.to_numpy())
 
     def _df_component(self, name: str, values: Array) -> Array:
-        """The df of a term's variance: each level's own, or the median along a curve."""
+        """The df of a term's variance: a level's own, or the median along a curve."""
         part, factor = self.parts[name], name in self.design.levels
         if factor:
             values, level = np.unique(values, axis=0, return_inverse=True)

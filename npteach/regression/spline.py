@@ -99,8 +99,8 @@ def spline_of(
     """The spline f(t) = θ₀ + θ₁(t − x̄) + Σ θₖφₖ(t) of checked rows.
 
     The bends φₖ are orthonormal, with ∫f″² = Σ ρₖθₖ². So for least squares, the
-    penalised fit comes to θₖ = Σᵢ φₖ(Xᵢ)Yᵢ/(1 + λρₖ). The rougher version of a ``pilot``
-    fit has its loss, and a tapered penalty.
+    penalised fit comes to θₖ = Σᵢ φₖ(Xᵢ)Yᵢ/(1 + λρₖ). The rougher version of a
+    ``pilot`` fit has its loss, and a tapered penalty.
     """
     require_spread(rows.x, "x", "A spline needs at least two distinct values.")
     family = family or Family()
