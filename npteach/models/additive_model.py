@@ -150,17 +150,23 @@ class AdditiveModel(CoefficientModel):
         return self._df_of(self._uncentring.to_numpy())
 
     def _df_component(self, name: str, values: Array) -> Array:
-        """The df of a term's variance: a level's own, or the median along a curve."""
-        part, factor = self.parts[name], name in self.design.levels
-        if factor:
-            values, level = np.unique(values, axis=0, return_inverse=True)
+        """The df of a term's variance: a level's own, or the median along a curve.
+
+        Only a share of that variance is the sandwich's, and 1/df shrinks in proportion.
+        """
+        part, fit, data = self.parts[name], self._fit, self.design.columns[name]
+        if factor := self.design.levels.keys() & {name, *name.split(":")}:
+            signs, level = np.unique(np.sign(values), axis=0, return_inverse=True)
+            values = signs * np.abs(data).max(axis=0)
         else:
-            values = self.design.columns[name]
-            values = values[values[:, -1] > 0] if part.by else values
-            values = values[np.lexsort(values.T)[len(values) * np.arange(1, 10) // 10]]
-        J = np.zeros((len(values), self._fit.X.size))
+            data = data[data[:, -1] > 0] if part.by else data
+            data = pd.DataFrame(data).drop_duplicates().to_numpy()
+            values = data[np.lexsort(data.T)[len(data) * np.arange(1, 10) // 10]]
+        J = np.zeros((len(values), fit.X.size))
         J[:, part.positions] = part.columns(values)
-        df = np.minimum(self._df_of(J), np.full(len(J), self.df_resid))
+        Z = J @ fit.V
+        share = (np.vecdot(Z @ fit.G, Z) + 1e-300) / (np.vecdot(Z, J) + 1e-300)
+        df = np.minimum(self._df_of(J) / share, self.df_resid)
         return df[level] if factor else np.median(df)
 
     def _se(self, columns: Columns, constant: bool) -> Array:

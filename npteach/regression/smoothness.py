@@ -31,7 +31,7 @@ def penalised_fit(
     """
     X = Matrix([Block(lines), *(s.block for s in smooths)], rows.w, names)
     if pilot:
-        theta = np.linalg.lstsq(X.plain_gram, X.total(rows.weighted(pilot.eta)))[0]
+        theta = inverse(X.plain_gram) @ X.total(rows.weighted(pilot.eta))
         return tuned(PenalisedFit(X, smooths, rows, pilot.family, theta), adapt=False)
     if isinstance(family, Quantile):
         family = family.adapted(rows.y - family.start(rows), 1.0, 0.0, 0)

@@ -381,3 +381,12 @@ def test_a_band_covers_a_quantile_with_few_rows_beyond_it(n, tau):
         return covers(band, stats.norm.ppf(tau, np.sin(4 * band.points), 0.5)).all()
 
     assert npt.monte_carlo(whole, 80, 0).mean() > 0.88  # 3 s.e. below 0.95.
+
+
+def test_a_quantile_band_follows_the_units():
+    x, y = wave(0, 400)
+    plain, moved = (
+        npt.confidence_band(npt.smoothing_spline(a * x, y + b, quantile=0.5))
+        for a, b in [(1, 0), (3e7, 1e6)]
+    )
+    assert moved.upper - 1e6 == pytest.approx(plain.upper, abs=1e-5)

@@ -144,3 +144,21 @@ def test_a_rare_levels_bar_covers(ax):
     drawn = np.array(model.plot(ax, term="g").collections[0].get_segments())[..., 1]
     bars = model.component("g", level=0.95).groupby(g).first()
     assert_allclose(drawn, bars[["lower", "upper"]])
+
+
+def test_a_lines_band_is_its_coefficients_interval_though_most_x_are_the_mean():
+    k = np.tile([-1.0, 0, 0, 0, 0, 1], 50)
+    model = npt.additive("y ~ k", {"k": k, "y": np.random.default_rng(0).random(300)})
+    ends = model.component("k", [1], level=0.95)[["lower", "upper"]]
+    assert_allclose(ends.iloc[0], model.conf_int().loc["k"])
+
+
+@pytest.mark.parametrize(("formula", "term"), [("g * h", "g:h"), ("x * g", "x:g")])
+def test_a_rare_cell_of_an_interaction_has_its_coefficients_t(formula, term):
+    x, y = np.random.default_rng(0).normal(size=(2, 300))
+    g, h = np.r_[["c"] * 4, np.tile(["a", "b"], 148)], np.tile([*"uuvv"], 75)
+    data = pd.DataFrame({"x": x, "y": y, "g": g, "h": h})
+    model = npt.additive(f"y ~ {formula}", data)
+    cell = model.component(term, data, level=0.95).iloc[2]
+    t = ((model.conf_int().upper - model.params) / model.bse).iloc[-1]
+    assert (cell.upper - cell.effect) / cell.se == pytest.approx(t, rel=0.1) and t > 2.5
