@@ -140,13 +140,15 @@ class Quantile(Family):
     def adapted(self, e: Array, scale: Any, pull: Any, df: float) -> Quantile:
         """The loss for residuals e that have this local scale, from a fit with this df.
 
-        The corner spans more rows as n grows, and a smaller share of them. ``pull`` is
-        each row's influence on the log of the scale.
+        The corner spans more rows as n grows, and a smaller share of them. Responses
+        that are tied at the quantile would close it, so b is at least share × scale/2,
+        two thirds of its value for a normal median. ``pull`` is each row's influence on
+        the log of the scale.
         """
         e = (e - np.quantile(e, self.tau)) / scale
         share = min(((df + 2) / len(e)) ** 0.4, 0.5)
         apart = np.abs(e[e != 0]) if e.any() else np.ones(1)
-        b = max(np.quantile(apart, share) / 2, 1e-6 * np.abs(e).mean())
+        b = max(np.quantile(apart, share), share) / 2
         below = expit(-e / b)
         tilt, near = below.mean() - self.tau, np.mean(below * (1 - below))
         indirect = -np.mean(below * (1 - below) * e / b) * pull

@@ -34,7 +34,8 @@ def penalised_fit(
         theta = inverse(X.plain_gram) @ X.total(rows.weighted(pilot.eta))
         return tuned(PenalisedFit(X, smooths, rows, pilot.family, theta), adapt=False)
     if isinstance(family, Quantile):
-        family = family.adapted(rows.y - family.start(rows), 1.0, 0.0, 0)
+        e = rows.y - family.start(rows)
+        family = family.adapted(e, np.median(abs(e[e != 0]) if e.any() else 1), 0.0, 0)
     return tuned(PenalisedFit(X, smooths, rows, family))
 
 
@@ -189,6 +190,8 @@ def _suit_loss(fit: PenalisedFit, rows: Rows) -> None:
     size = np.abs(e - middle)
     size = np.minimum(size, np.quantile(size, 0.95))
     scale = np.maximum(X @ (V @ X.total(rows.weighted(size))), rows.mean(size) / 5)
+    # Without noise, the corner would close until Newton's method could not settle.
+    scale = np.maximum(scale, 1e-3 * np.ptp(np.quantile(fit.eta, [0.1, 0.9])))
     scale = scale if scale.all() else np.ones(len(e))
     pull = (size - rows.mean(np.sign(e - middle)) * (inner - middle)) / scale
     df = X.spans[0].stop + fit.df.sum()

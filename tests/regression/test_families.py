@@ -11,6 +11,7 @@ import statsmodels.formula.api as smf
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
+from scipy import stats
 from scipy.special import expit
 
 import npteach as npt
@@ -295,3 +296,22 @@ def test_a_wild_response_at_the_last_x_leaves_the_rest_of_a_quantile_curve(level
     )
     assert moved.df < 2 * clean.df
     assert_allclose(moved([3, 6, 9]), clean([3, 6, 9]), rtol=0.1)
+
+
+@pytest.mark.parametrize("tau", [0.5, 0.9])
+def test_a_quantile_curve_follows_a_response_that_is_mostly_zero(tau):
+    def error(rng):
+        x = rng.random(400)
+        mean = np.sin(2 * np.pi * x) - 0.5
+        y = rng.normal(mean, 0.5).clip(0)
+        truth = stats.norm.ppf(tau, mean, 0.5).clip(0)
+        return np.abs(npt.smoothing_spline(x, y, quantile=tau).fitted - truth).mean()
+
+    assert npt.monte_carlo(error, 4, rng=0).mean() < 0.5 / 4  # Of the noise's sd.
+
+
+@pytest.mark.parametrize("tau", [0.5, 0.9])
+def test_without_noise_every_quantile_is_the_curve(tau):
+    x = np.random.default_rng(0).random(100)
+    for y in 3 * x, np.sin(6 * x):
+        assert_allclose(npt.smoothing_spline(x, y, quantile=tau).fitted, y, atol=1e-3)
