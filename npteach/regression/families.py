@@ -6,7 +6,7 @@ Each loss gives Newton's method a score, which is −½ its slope in the linear 
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -117,7 +117,7 @@ class Quantile(Family):
     name = "quantile"
     tau: float
     b: Any = 1.0
-    tilt: float = 0.0
+    tilt: Any = 0.0
     near: float = 0.25  # b times the residuals' density at 0.
     indirect: Any = 0.0
 
@@ -136,23 +136,6 @@ class Quantile(Family):
         """That of each row's own loss. The working weight is its expected value."""
         below = expit((eta - y) / self.b)
         return (below * (1 - below) + self.near / 100) / self.b
-
-    def adapted(self, e: Array, scale: Any, pull: Any, df: float) -> Quantile:
-        """The loss for residuals e that have this local scale, from a fit with this df.
-
-        The corner spans more rows as n grows, and a smaller share of them. Responses
-        that are tied at the quantile would close it, so b is at least share × scale/2,
-        two thirds of its value for a normal median. ``pull`` is each row's influence on
-        the log of the scale.
-        """
-        e = (e - np.quantile(e, self.tau)) / scale
-        share = min(((df + 2) / len(e)) ** 0.4, 0.5)
-        apart = np.abs(e[e != 0]) if e.any() else np.ones(1)
-        b = max(np.quantile(apart, share), share) / 2
-        below = expit(-e / b)
-        tilt, near = below.mean() - self.tau, np.mean(below * (1 - below))
-        indirect = -np.mean(below * (1 - below) * e / b) * pull
-        return replace(self, b=b * scale, tilt=tilt, near=near, indirect=indirect)
 
 
 def _softplus(u: Array) -> Array:

@@ -1,13 +1,12 @@
 """Choosing every λ of a penalised fit, and its knots, as the fit proceeds."""
 
-from typing import cast
-
 import numpy as np
 from scipy import linalg
 
 from ..core.inputs import ROUNDING, Array
 from ..core.rows import Rows
 from ..core.threads import one_thread
+from .corner import first_loss, suit_loss
 from .families import Family, Quantile
 from .matrix import Block, Matrix
 from .penalised import PenalisedFit, inverse
@@ -34,8 +33,7 @@ def penalised_fit(
         theta = inverse(X.plain_gram) @ X.total(rows.weighted(pilot.eta))
         return tuned(PenalisedFit(X, smooths, rows, pilot.family, theta), adapt=False)
     if isinstance(family, Quantile):
-        e = rows.y - family.start(rows)
-        family = family.adapted(e, np.median(abs(e[e != 0]) if e.any() else 1), 0.0, 0)
+        family = first_loss(family, rows)
     return tuned(PenalisedFit(X, smooths, rows, family))
 
 
@@ -51,7 +49,7 @@ def tuned(fit: PenalisedFit, refine: bool = True, adapt: bool = True) -> Penalis
     for count in range(40):
         before = fit.df.copy()
         if count and unsuited:
-            _suit_loss(fit, rows)
+            suit_loss(fit, rows)
             effects[:], unsuited = np.inf, unsuited - 1
         if chosen and count:  # A fit that is too smooth overstates a design effect.
             sigma2, latest = noise(fit)
@@ -171,29 +169,3 @@ def noise(fit: PenalisedFit) -> tuple[float, Array]:
         traces = np.array([np.vdot(U[:, s] @ V, U[:, s]) for s, V in zip(X.spans, Vs)])
     df = np.array([np.vdot(V, fit.G[s, s]) for s, V in zip(X.spans, Vs)]).clip(1e-100)
     return sigma2, np.maximum(traces / df / sigma2, 1)[1:]
-
-
-def _suit_loss(fit: PenalisedFit, rows: Rows) -> None:
-    """Suit the check loss to the residuals, whose size is smoothed as y is.
-
-    The farthest few are winsorised while λ is chosen. The loss feels that only where
-    the curve chases one of them, which REML would take for a reason to bend more.
-    """
-    X, e, loss = fit.X, rows.y - fit.settle().eta, cast(Quantile, fit.family)
-    share = (min(loss.tau, 1 - loss.tau) / len(e)) ** 0.5
-    fit.rows = rows.with_response(fit.eta + e.clip(*np.quantile(e, [share, 1 - share])))
-    V = inverse(X.plain_gram + np.diag(fit.cost / fit.weight.mean()))
-    # Size is measured from the residuals' own trend. Otherwise a curve that strays
-    # outwards would widen its corner, which would push it further out.
-    inner = e.clip(*np.quantile(e, [0.025, 0.975]))
-    middle = X @ (V @ X.total(rows.weighted(inner)))
-    size = np.abs(e - middle)
-    size = np.minimum(size, np.quantile(size, 0.95))
-    scale = np.maximum(X @ (V @ X.total(rows.weighted(size))), rows.mean(size) / 5)
-    # Without noise, the corner would close until Newton's method could not settle.
-    scale = np.maximum(scale, 1e-3 * np.ptp(np.quantile(fit.eta, [0.1, 0.9])))
-    scale = scale if scale.all() else np.ones(len(e))
-    pull = (size - rows.mean(np.sign(e - middle)) * (inner - middle)) / scale
-    df = X.spans[0].stop + fit.df.sum()
-    fit.family = loss.adapted(e, scale, pull - rows.mean(pull), df)
-    fit.move_to(fit.theta, fit.eta)

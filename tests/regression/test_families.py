@@ -298,16 +298,31 @@ def test_a_wild_response_at_the_last_x_leaves_the_rest_of_a_quantile_curve(level
     assert_allclose(moved([3, 6, 9]), clean([3, 6, 9]), rtol=0.1)
 
 
-@pytest.mark.parametrize("tau", [0.5, 0.9])
-def test_a_quantile_curve_follows_a_response_that_is_mostly_zero(tau):
-    def error(rng):
-        x = rng.random(400)
+@pytest.mark.parametrize("tau", [0.5, 0.75, 0.9])
+def test_a_heap_of_zeros_leaves_the_level_of_the_rest_of_a_quantile_curve(tau):
+    def below(rng):
+        x = rng.random(1000)
         mean = np.sin(2 * np.pi * x) - 0.5
-        y = rng.normal(mean, 0.5).clip(0)
-        truth = stats.norm.ppf(tau, mean, 0.5).clip(0)
-        return np.abs(npt.smoothing_spline(x, y, quantile=tau).fitted - truth).mean()
+        fit = npt.smoothing_spline(x, rng.normal(mean, 0.5).clip(0), quantile=tau)
+        return stats.norm.cdf(fit.fitted, mean, 0.5)[mean > 0.2].mean()
 
-    assert npt.monte_carlo(error, 4, rng=0).mean() < 0.5 / 4  # Of the noise's sd.
+    assert npt.monte_carlo(below, 6, rng=0).mean() == pytest.approx(tau, abs=0.04)
+
+
+@pytest.mark.parametrize("tau", [0.5, 0.9])
+def test_a_quantile_of_a_response_that_is_almost_always_zero_is_zero(tau):
+    rng = np.random.default_rng(0)
+    x, y = rng.random(1000), rng.binomial(1, 0.03, 1000) * rng.lognormal(size=1000)
+    assert_allclose(npt.smoothing_spline(x, y, quantile=tau).fitted, 0, atol=0.01)
+
+
+def test_a_ceiling_is_a_floor_upside_down():
+    rng = np.random.default_rng(0)
+    x = rng.random(300)
+    y = rng.normal(3 * x - 1).clip(0)
+    floor = npt.smoothing_spline(x, y, quantile=0.8)
+    ceiling = npt.smoothing_spline(x, 7 - 100 * y, quantile=0.2)
+    assert_allclose(ceiling.fitted, 7 - 100 * floor.fitted, atol=1e-3)
 
 
 @pytest.mark.parametrize("tau", [0.5, 0.9])
