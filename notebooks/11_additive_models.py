@@ -304,7 +304,7 @@ for name, se in {"noise alone": c, "noise and bias": np.sqrt(c)}.items():
 # V = A^{-1}(B^\top\hat\Sigma B + \hat\sigma^2\Omega_\lambda)A^{-1}. \tag{11.5a}
 # $$
 #
-# A component's value at any point is a weighted sum $w^\top\hat a$, with standard error $\sqrt{w^\top Vw}$. Its band reaches about two of those either way; the next section gives the exact multiple. That allows for a typical bias, and not for the bias at any one place. Heuristically, then, a band covers a fixed true curve along 95% of its length *on average*, and less often at a sharp peak. We test the average in the section on concurvity.
+# A component's value at any point is a weighted sum $w^\top\hat a$, with standard error $\sqrt{w^\top Vw}$, which allows for a typical bias, and not for the bias at any one place. Heuristically, then, a band of about two standard errors either way covers a fixed true curve along 95% of its length *on average*, and less often at a sharp peak. We test the average in the section on concurvity.
 
 # %% jupyter={"source_hidden": true}
 # With no penalty, (11.5) and (11.5a) must be statsmodels' two covariances.
@@ -330,8 +330,6 @@ model.summary()
 #
 # A coefficient gets a **Wald test**, which divides it by its standard error from (11.5a). But that standard error is itself an estimate. A coefficient is a weighted sum $\sum_iW_iY_i$, and the sandwich learns its variance only from the rows with large weights. So the ratio is compared with Student's $t$ on $n^* - 1$ degrees of freedom, where $n^* = (\sum_iW_i^2)^2/\sum_iW_i^4$ is the effective number of rows: if $k$ rows have equal weights and the rest none, it is $k$. A few very heavy or light cars decide the slope of `wt`, which leaves it about 8 degrees of freedom and not 20. A level with three rows has about 2, however large the sample. With skewed noise the package takes fewer still, since a few rows that happen to miss the long tail have both a wrong mean and too small a spread.
 #
-# A component's value is a weighted sum too, so its band takes its multiple from the same $t$. Each level of a factor has its own degrees of freedom, and a curve has the median of those at the deciles of its regressor. `model.component("hp", level=0.95)` returns the band that `plot` draws.
-#
 # A smooth term is shrunk towards a line, so it gets a **score test** instead: fit the model without it, and ask whether the residuals $e_i$ still follow one of its basis functions. If $Z_i$ is that function, less what the other terms explain of it, the statistic is
 #
 # $$
@@ -343,6 +341,8 @@ model.summary()
 # It makes this test twice: for the term's smoothest basis function alone, and for its smoothest few together. It then doubles the smaller $p$, since two chances of a false alarm at most double its probability (Bonferroni's inequality). `test df` counts the functions in the test that gave that $p$. For the last table, the term's line stays in the model.
 #
 # A term of one column, such as `wt`, repeats its $t$ test, with $t^2$ under `chi2`. A factor with more levels again gets two chances. One is the smallest $p$ of its levels' $t$ tests, multiplied by their number, which finds one level that stands out. The other is a score test of all its levels together. The few rows of a rare level may agree by chance, so that statistic is never allowed to exceed what one common variance would give.
+#
+# The bands use Student's $t$ as well. A component's value is a weighted sum of the $Y_i$, so it has an $n^*$ of its own. That is then raised, because the allowance for bias in (11.5a) comes from all the rows and not from a few. Each level of a factor keeps its own degrees of freedom, and a curve takes the median of those at the deciles of its regressor. `model.component("hp", level=0.95)` returns the band that `plot` draws.
 #
 # ### The classical analysis of variance
 #
@@ -503,7 +503,7 @@ def draw_df(df=9):
         ax.fill_between(x, line.lower, line.upper, fc="C1", alpha=0.25)
         ax.plot(x, line.effect, color="C1", label=f"df = 1: RSS = {stiffest.rss:.0f}")
         fit.plot(ax, term=name, label=f"df = {df:g}: RSS = {fit.rss:.0f}")
-        ax.set(xlabel=LABELS[name], ylabel="effect (mpg)", ylim=(-25, 25))
+        ax.set(xlabel=LABELS[name], ylabel="effect (mpg)", ylim=(-30, 30))
     ax.legend(loc="upper left")
 
 

@@ -832,7 +832,9 @@ assert 1 / 3 < (se**2 - sandwich**2) / typical < 3
 # %% [markdown]
 # Why more? The sandwich assumes that noise $\varepsilon$ moves the ratio linearly, by $\sum_i J_i\varepsilon_i/\sum_i J_i^2$, but the search can stray from that prediction. So the package adds the residuals to $Y$ with random signs, refits, and adds the mean squared departure to the variance. With a weak signal, the sandwich alone can be far too small.
 #
-# With no signal at all, every direction is as true as any other, and an honest interval has to take in all of them. So each departure is first divided by the correlation between that refit's index and ours. Here the correlations are almost 1. But if noise can lead the search to an unrelated index, the standard errors become huge, and `conf_int` returns $-1$ to $1$, all that an entry of a unit vector can be. That is the data's way of saying that they have not found a direction.
+# With no signal, every direction fits equally well. Two unit vectors are never far apart, so the departures alone would understate our ignorance. The package therefore divides each by the correlation between that refit's index and ours. Here these are almost 1. If noise can lead the search to an unrelated index, they are near 0, and the standard errors become huge: the data have not found a direction.
+#
+# The package's standard error gives an interval for $\delta$, and so for $e^\delta$.
 
 # %%
 factor, low, high = np.exp(delta + se * np.array([0, -1.96, 1.96]))

@@ -246,7 +246,7 @@ ax.legend(reverse=True, loc="upper center")
 plt.show()
 
 # %% [markdown]
-# **Figure 17.3.** A reference chart: the 5th, 50th and 95th percentiles of GAG by age, fitted to the logarithms and transformed back. Each has a pointwise confidence band, nominally of 95%. The bands flare at both ends, and the top one leaves the frame. They are centred on a rougher fit, which at the oldest age follows a single child with a high value, so they say almost nothing there.
+# **Figure 17.3.** A reference chart: the 5th, 50th and 95th percentiles of GAG by age, fitted to the logarithms and transformed back. Each has a pointwise confidence band, nominally of 95%. The bands flare at both ends. The top one is centred on a rougher fit that, at the oldest age, follows a single child with a high value, so it leaves the frame and says almost nothing there.
 #
 # A **reference chart** like this answers the paediatrician. Nine in ten five-year-olds lie between about 6 and 13, so a value of 20, ordinary in a one-year-old, is high at five. In the table, the two methods agree on the median to about 2%, but differ by up to about 7% on the outer curves.
 #
@@ -282,9 +282,9 @@ assert np.isclose(simulated, formula, rtol=0.1) and np.sum(X >= 13) == 34
 #
 # where $f(x)$ is the density of $X$, and $f(y \mid x)$ the conditional density of $Y$. This is (10.5) with a new factor in place of $\sigma^2$. The rate is still $n^{-4/5}$, but outer curves are noisier and want more smoothing. Only 34 of our children are teenagers, so about two of them belong above the 95% curve. No method can place it well there.
 #
-# The tilt puts a spline's overall height at a sample quantile of its residuals, so (17.8) applies to that too. The package estimates its standard error without $f$, as a quarter of the gap between the residuals' quantiles at $\tau \pm 2\sqrt{\tau(1 - \tau)/n}$. Whatever the band lacks of that variance is added, which matters most for the outer curves. The rounding adds variance too. A row pulls on the curve directly, through the slope of the loss. Its residual also helps to set the width of the rounding nearby, and a wider rounding pushes an outer curve outwards. The standard errors count both effects.
+# A band's width depends on the density $f\{q_\tau(x) \mid x\}$ too. It is estimated from the residuals near zero, and there is a trap in that. An exact quantile curve passes through about as many rows as it has degrees of freedom. Their residuals are zero whatever the noise, so the rougher the curve, the higher the density seems and the smaller its standard error. The rougher curve at the centre of a band therefore keeps the density, and the rounding, that were found for the original fit.
 #
-# The density in (17.9) has to be estimated from the residuals near zero, and there is a trap in that. A quantile curve passes through, or very near, about as many rows as it has degrees of freedom. Their residuals are tiny whatever the noise, so the rougher the curve, the higher the density seems and the smaller its standard error. The rougher curve at the centre of a band therefore keeps the density, and the rounding, that were found for the fit itself.
+# The tilt puts a spline's overall height at a sample quantile of its residuals, so (17.8) applies to that too. The package estimates its standard error without $f$, as a quarter of the gap between the residuals' quantiles at $\tau \pm 2\sqrt{\tau(1 - \tau)/n}$. Whatever the band lacks of that variance is added, which matters most for the outer curves. The rounding adds variance too. A row pulls on the curve directly, through the slope of the loss. Its residual also helps to set the width of the rounding nearby, and a wider rounding pushes an outer curve outwards. The standard errors count both effects.
 #
 # Some samples are simply too small. All $n$ rows fall below $q_\tau$ with probability $\tau^n$, and the data then say nothing of how far above them it lies. If that chance exceeds 2.5%, as it does for the 95th percentile of fewer than 72 rows, the package gives the curve, warns, and returns NaN for its band. The same goes for a low quantile, with $(1 - \tau)^n$.
 #
@@ -322,6 +322,35 @@ explore(draw, df=[2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20])
 # *Proof.* The events $T(Y) \le T(y)$ and $Y \le y$ are the same. Their probability reaches $\tau$ first at $y = q_\tau$. ∎
 #
 # The target is thus the same on either scale. The estimates differ a little, because a curve that is smooth on one scale may be less so on the other. Choose the scale on which the curves are simplest; here, logarithms also keep every limit positive.
+#
+# ### A heap of zeros
+#
+# Spending and hours of work are often exactly zero, and surveys record high incomes at a ceiling. Suppose that we see $Y = \max(0, Y^*)$, where $Y^*$ is what a household would spend if it could spend less than nothing. This is **censoring**. The map $T(y) = \max(0, y)$ is not strictly increasing, but it never reverses an order, and that is enough for equivariance: $Y \le y$ and $Y^* \le y$ are the same event for every $y \ge 0$. So the quantile curve of $Y$ is that of $Y^*$, cut off at zero. Where it is positive, censoring has not moved it at all, whereas the mean moves wherever a zero can occur. We simulate $Y^*$ as a line plus standard normal noise.
+
+# %%
+sampler = np.random.default_rng(1)
+income = sampler.uniform(0, 10, 1000)
+spent = np.maximum(0, 0.6 * income - 3 + sampler.normal(size=1000))
+curves = {tau: npt.smoothing_spline(income, spent, quantile=tau) for tau in [0.5, 0.9]}
+print(f"{np.mean(spent == 0):.0%} of the responses are zero")
+
+# %% jupyter={"source_hidden": true}
+# Draw each fit beside the truth. Check its error by (17.8), with n/df rows a place.
+ax, incomes = points(income, spent), np.linspace(0, 10, 201)
+for (tau, curve), colour in zip(curves.items(), ["C0", "C1"]):
+    truth = np.maximum(0, 0.6 * incomes - 3 + stats.norm.ppf(tau))
+    variance = tau * (1 - tau) / stats.norm.pdf(stats.norm.ppf(tau)) ** 2
+    assert np.mean((curve(incomes) - truth) ** 2) < variance * curve.df / 1000
+    ax.plot(incomes, curve(incomes), color=colour, label=f"{tau:.0%}")
+    ax.plot(incomes, truth, label="truth" if tau == 0.9 else None, **TRUTH)
+ax.set(xlabel="income", ylabel="spending")
+ax.legend(loc="upper left")
+plt.show()
+
+# %% [markdown]
+# **Figure 17.5.** Quantile splines of a response that is censored at zero. Each true curve lies on the heap until the share of zeros falls below $\tau$, and then turns a corner, which the spline rounds off.
+#
+# On the flat stretch $Y$ has no density at its quantile, so (17.8) does not apply, and most residuals are almost zero. Pooled with the rest, they would make the density seem huge everywhere and spoil the tilt. So where the curve rests on the commonest value of $Y$, the package gives the rows a tilt of their own, and leaves the others to set the rounding and the density. No spline has a corner, though, so do not trust a band there. A response with only a few values, such as a rating from 1 to 5, is harder still. Its quantile curves are staircases, and you will learn more from chapter 16's curve for the chance of exceeding each value.
 #
 # ### Two ways to go wrong
 #
@@ -367,7 +396,7 @@ ax.legend(reverse=True, loc="upper right")
 plt.show()
 
 # %% [markdown]
-# **Figure 17.5.** Local linear quantiles from 63 of the children cross at the oldest ages, where few (grey) are left. Sorting the five values at each age restores their order.
+# **Figure 17.6.** Local linear quantiles from 63 of the children cross at the oldest ages, where few (grey) are left. Sorting the five values at each age restores their order.
 #
 # The sorting is called **rearrangement**. Because the true quantiles are in order, it can never increase the total squared error (Problem 17.5). Still, take crossing as a warning that you have asked for more detail than the data hold.
 #
@@ -400,7 +429,7 @@ ax.legend(loc="lower left")
 plt.show()
 
 # %% [markdown]
-# **Figure 17.6.** One response, typed as 30, ruins the least-squares spline. The median spline hardly notices it, and would do no worse if it were 10,000.
+# **Figure 17.7.** One response, typed as 30, ruins the least-squares spline. The median spline hardly notices it, and would do no worse if it were 10,000.
 #
 # The reason lies in the slope of the loss. A row pulls on a least-squares fit in proportion to its residual. On a quantile fit it pulls with $\tau$ or $\tau - 1$, so all that matters is which side of the curve it is on.
 #
@@ -464,7 +493,7 @@ ax.legend(loc="lower right")
 plt.show()
 
 # %% [markdown]
-# **Figure 17.7.** The standard deviation of GAG falls steeply with age. That of its logarithm is steadier, but rises after the age of ten. The dots need no mean curve: in six age groups, they take the variance as half the mean squared difference between children who are neighbours in age.
+# **Figure 17.8.** The standard deviation of GAG falls steeply with age. That of its logarithm is steadier, but rises after the age of ten. The dots need no mean curve: in six age groups, they take the variance as half the mean squared difference between children who are neighbours in age.
 #
 # The two methods agree on both patterns. They differ most for GAG at about two years, where the kernel carries over some of the infants' large variance: (17.12) has a smoothing bias like any other regression.
 #
@@ -534,7 +563,7 @@ assert coverage.loc["log GAG"].idxmin() == "10 and over"
 coverage.round(2)
 
 # %% [markdown]
-# On both scales, 90% of new children are covered. Yet the interval for GAG itself has constant width, and fails infants just as Figure 17.1 did. The theorem promises **marginal coverage**, on average over patients and calibration sets. It does not promise **conditional coverage**, at each age. Logarithms mend the infants' coverage but leave the oldest children short, as Figure 17.7 would lead us to expect.
+# On both scales, 90% of new children are covered. Yet the interval for GAG itself has constant width, and fails infants just as Figure 17.1 did. The theorem promises **marginal coverage**, on average over patients and calibration sets. It does not promise **conditional coverage**, at each age. Logarithms mend the infants' coverage but leave the oldest children short, as Figure 17.8 would lead us to expect.
 #
 # The proof works for any score that is fixed by the training set, so we can choose one that follows the spread: divide the residual by $\hat\sigma(x)$, or measure how far $Y$ lies outside two quantile curves, as you will on the sheet. What we cannot drop is exchangeability. The guarantee says nothing about another clinic's patients, or about the future of a time series.
 #
@@ -577,7 +606,7 @@ def draw_forecast(x=38):
 explore(draw_forecast, x=range(12, 41, 2))
 
 # %% [markdown]
-# **Figure 17.8.** The conditional density of tomorrow's maximum temperature in Melbourne. After a very hot day the estimate has two modes, and its mean falls in the trough between them. The shaded strip holds the days that carry most of the weight.
+# **Figure 17.9.** The conditional density of tomorrow's maximum temperature in Melbourne. After a very hot day the estimate has two modes, and its mean falls in the trough between them. The shaded strip holds the days that carry most of the weight.
 #
 # Either the heat holds, or a cool change arrives and the temperature drops by some fifteen degrees. The forecast with the least squared error, about 29 °C, is one of the less likely outcomes. Smoothing can invent modes, so we also count days, separately in each half of the record.
 
@@ -605,7 +634,7 @@ assert min(low, high) > 1.5 * middle
 # ## What to remember
 #
 # - A quantile minimises the expected check loss. Put that loss in place of the squares, and a line, a local line or a spline estimates a conditional quantile.
-# - Quantiles follow increasing transformations, so fit them on a convenient scale. Outer quantiles need much more data than the median, and separate fits can cross.
+# - Quantiles follow increasing transformations, so fit them on a convenient scale. Censoring at a floor leaves those above it unchanged. Outer quantiles need much more data than the median, and separate fits can cross.
 # - A median has bounded influence in $y$ and a breakdown point of one half. It is not safe from leverage points, or from a run of bad rows.
 # - To estimate a variance function, smooth the squared residuals.
 # - A confidence band is for a curve, and a prediction interval for an observation. Split conformal intervals cover exchangeable rows on average, but need not cover at each $x$.

@@ -123,7 +123,7 @@ class SingleIndex(Semiparametric, IndexModel):
         return pd.DataFrame(cov, names, names)
 
     def conf_int(self, *, level: float = 0.95) -> pd.DataFrame:
-        """Each coefficient's interval. It is −1 to 1 if the data find no direction."""
+        """Each coefficient's interval, cut off at ±1, since β has length 1."""
         return super().conf_int(level=level).clip(-1, 1)
 
     @property
