@@ -342,7 +342,7 @@ model.summary()
 #
 # A term of one column, such as `wt`, repeats its $t$ test, with $t^2$ under `chi2`. A factor with more levels again gets two chances. One is the smallest $p$ of its levels' $t$ tests, multiplied by their number, which finds one level that stands out. The other is a score test of all its levels together. The few rows of a rare level may agree by chance, so that statistic is never allowed to exceed what one common variance would give.
 #
-# The bands use Student's $t$ as well. A component's value is a weighted sum of the $Y_i$, so it has an $n^*$ of its own. That is then raised, because the allowance for bias in (11.5a) comes from all the rows and not from a few. Each level of a factor keeps its own degrees of freedom, and a curve takes the median of those at the deciles of its regressor. `model.component("hp", level=0.95)` returns the band that `plot` draws.
+# The bands use Student's $t$ as well. A component's value is a weighted sum of the $Y_i$, so it has an $n^*$ of its own. But only the sandwich part of (11.5a) rests on so few rows: the allowance for bias uses $\hat\sigma^2$, which comes from all of them. So the degrees of freedom are divided by the sandwich's share of the variance. Each level of a factor keeps its own degrees of freedom, and a curve takes the median of those at the deciles of its regressor. `model.component("hp", level=0.95)` returns the band that `plot` draws.
 #
 # ### The classical analysis of variance
 #

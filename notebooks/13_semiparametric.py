@@ -832,7 +832,7 @@ assert 1 / 3 < (se**2 - sandwich**2) / typical < 3
 # %% [markdown]
 # Why more? The sandwich assumes that noise $\varepsilon$ moves the ratio linearly, by $\sum_i J_i\varepsilon_i/\sum_i J_i^2$, but the search can stray from that prediction. So the package adds the residuals to $Y$ with random signs, refits, and adds the mean squared departure to the variance. With a weak signal, the sandwich alone can be far too small.
 #
-# With no signal, every direction fits equally well. Two unit vectors are never far apart, so the departures alone would understate our ignorance. The package therefore divides each by the correlation between that refit's index and ours. Here these are almost 1. If noise can lead the search to an unrelated index, they are near 0, and the standard errors become huge: the data have not found a direction.
+# With no signal, no direction is better than another. But directions are scaled to length 1, so even an unrelated refit is never far from ours, and the departures alone would understate our ignorance. The package therefore divides each departure by the correlation between the two indices. Here the correlations are almost 1. When they are near 0, the standard errors become huge: the data have not found a direction.
 #
 # The package's standard error gives an interval for $\delta$, and so for $e^\delta$.
 

@@ -246,7 +246,7 @@ ax.legend(reverse=True, loc="upper center")
 plt.show()
 
 # %% [markdown]
-# **Figure 17.3.** A reference chart: the 5th, 50th and 95th percentiles of GAG by age, fitted to the logarithms and transformed back. Each has a pointwise confidence band, nominally of 95%. The bands flare at both ends. The top one is centred on a rougher fit that, at the oldest age, follows a single child with a high value, so it leaves the frame and says almost nothing there.
+# **Figure 17.3.** A reference chart: the 5th, 50th and 95th percentiles of GAG by age, fitted to the logarithms and transformed back. Each has a pointwise confidence band, nominally of 95%. The bands flare at both ends, where the top one leaves the frame. At the oldest age it rests on a single child with a high value, and says almost nothing.
 #
 # A **reference chart** like this answers the paediatrician. Nine in ten five-year-olds lie between about 6 and 13, so a value of 20, ordinary in a one-year-old, is high at five. In the table, the two methods agree on the median to about 2%, but differ by up to about 7% on the outer curves.
 #
@@ -282,9 +282,11 @@ assert np.isclose(simulated, formula, rtol=0.1) and np.sum(X >= 13) == 34
 #
 # where $f(x)$ is the density of $X$, and $f(y \mid x)$ the conditional density of $Y$. This is (10.5) with a new factor in place of $\sigma^2$. The rate is still $n^{-4/5}$, but outer curves are noisier and want more smoothing. Only 34 of our children are teenagers, so about two of them belong above the 95% curve. No method can place it well there.
 #
-# A band's width depends on the density $f\{q_\tau(x) \mid x\}$ too. It is estimated from the residuals near zero, and there is a trap in that. An exact quantile curve passes through about as many rows as it has degrees of freedom. Their residuals are zero whatever the noise, so the rougher the curve, the higher the density seems and the smaller its standard error. The rougher curve at the centre of a band therefore keeps the density, and the rounding, that were found for the original fit.
+# A band's width depends on the density $f\{q_\tau(x) \mid x\}$ too. It is estimated from the residuals near zero, and there is a trap in that. An exact quantile curve passes through about as many rows as it has degrees of freedom. Their residuals are zero whatever the noise, so the rougher the curve, the higher the density seems and the smaller its standard error. Recall from chapter 14 that a band is centred on a rougher curve, to reduce its bias. That curve therefore keeps the density, and the rounding, that were found for the original fit.
 #
-# The tilt puts a spline's overall height at a sample quantile of its residuals, so (17.8) applies to that too. The package estimates its standard error without $f$, as a quarter of the gap between the residuals' quantiles at $\tau \pm 2\sqrt{\tau(1 - \tau)/n}$. Whatever the band lacks of that variance is added, which matters most for the outer curves. The rounding adds variance too. A row pulls on the curve directly, through the slope of the loss. Its residual also helps to set the width of the rounding nearby, and a wider rounding pushes an outer curve outwards. The standard errors count both effects.
+# Tilting the loss moves the whole spline until a share $\tau$ of the residuals is negative. That move is a sample quantile, so it has the variance (17.8). The package estimates the square root of this without $f$, as a quarter of the gap between the residuals' quantiles at $\tau \pm 2\sqrt{\tau(1 - \tau)/n}$. If the band allows for less variance, the difference is added, which matters most for the outer curves.
+#
+# The rounding adds variance too. A row pulls on the curve directly, through the slope of the loss. Its residual also helps to set the width of the rounding nearby, and a wider rounding pushes an outer curve outwards. The standard errors count both effects.
 #
 # Some samples are simply too small. All $n$ rows fall below $q_\tau$ with probability $\tau^n$, and the data then say nothing of how far above them it lies. If that chance exceeds 2.5%, as it does for the 95th percentile of fewer than 72 rows, the package gives the curve, warns, and returns NaN for its band. The same goes for a low quantile, with $(1 - \tau)^n$.
 #
@@ -325,7 +327,7 @@ explore(draw, df=[2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20])
 #
 # ### A heap of zeros
 #
-# Spending and hours of work are often exactly zero, and surveys record high incomes at a ceiling. Suppose that we see $Y = \max(0, Y^*)$, where $Y^*$ is what a household would spend if it could spend less than nothing. This is **censoring**. The map $T(y) = \max(0, y)$ is not strictly increasing, but it never reverses an order, and that is enough for equivariance: $Y \le y$ and $Y^* \le y$ are the same event for every $y \ge 0$. So the quantile curve of $Y$ is that of $Y^*$, cut off at zero. Where it is positive, censoring has not moved it at all, whereas the mean moves wherever a zero can occur. We simulate $Y^*$ as a line plus standard normal noise.
+# Spending and hours of work are often exactly zero, and surveys record high incomes at a ceiling. Suppose that we see $Y = \max(0, Y^*)$, where $Y^*$ is what a household would spend if it could spend less than nothing. This is **censoring**. The map $T(y) = \max(0, y)$ is not strictly increasing, but it never reverses an order, and that is enough for equivariance: $Y \le y$ and $Y^* \le y$ are the same event for every $y \ge 0$. So the quantile curve of $Y$ is that of $Y^*$, cut off at zero. Where it is positive, censoring has not moved it at all, whereas the mean moves wherever a zero can occur. A ceiling works in the same way. We simulate $Y^*$ as a line plus standard normal noise.
 
 # %%
 sampler = np.random.default_rng(1)
@@ -348,9 +350,11 @@ ax.legend(loc="upper left")
 plt.show()
 
 # %% [markdown]
-# **Figure 17.5.** Quantile splines of a response that is censored at zero. Each true curve lies on the heap until the share of zeros falls below $\tau$, and then turns a corner, which the spline rounds off.
+# **Figure 17.5.** Quantile splines of a response that is censored at zero. Each true curve lies on the heap until the share of zeros falls below $\tau$, and then turns a corner, which the spline rounds off. One $\lambda$ serves the whole curve, so the freedom that the corner needs also lets the fit wander where the truth is straight.
 #
-# On the flat stretch $Y$ has no density at its quantile, so (17.8) does not apply, and most residuals are almost zero. Pooled with the rest, they would make the density seem huge everywhere and spoil the tilt. So where the curve rests on the commonest value of $Y$, the package gives the rows a tilt of their own, and leaves the others to set the rounding and the density. No spline has a corner, though, so do not trust a band there. A response with only a few values, such as a rating from 1 to 5, is harder still. Its quantile curves are staircases, and you will learn more from chapter 16's curve for the chance of exceeding each value.
+# On the flat stretch $Y$ has no density at its quantile, so (17.8) does not apply, and most residuals are almost zero. Pooled with the rest, they would make the density seem huge everywhere, and spoil the tilt. So where the curve rests on one of the three commonest values of $Y$, the package gives the rows little say in either. For those rows it moves the rounded corner instead of tilting the loss, by just enough to keep the curve on the heap. The larger the heap, the wider it keeps the rounding, and the band takes in that width.
+#
+# A cubic spline cannot turn sharply, so do not trust its band near the place where the curve leaves the heap. A response with only a few values, such as a rating from 1 to 5, is harder still, since its quantile curves are staircases. You will learn more by fitting $P(Y > k \mid x)$ for each $k$, with `family="binomial"` from [chapter 16](16_binary_and_count_responses.ipynb).
 #
 # ### Two ways to go wrong
 #
@@ -634,7 +638,7 @@ assert min(low, high) > 1.5 * middle
 # ## What to remember
 #
 # - A quantile minimises the expected check loss. Put that loss in place of the squares, and a line, a local line or a spline estimates a conditional quantile.
-# - Quantiles follow increasing transformations, so fit them on a convenient scale. Censoring at a floor leaves those above it unchanged. Outer quantiles need much more data than the median, and separate fits can cross.
+# - Quantiles follow increasing transformations, so fit them on a convenient scale. Censoring leaves the quantiles above the floor unchanged. Outer quantiles need much more data than the median, and separate fits can cross.
 # - A median has bounded influence in $y$ and a breakdown point of one half. It is not safe from leverage points, or from a run of bad rows.
 # - To estimate a variance function, smooth the squared residuals.
 # - A confidence band is for a curve, and a prediction interval for an observation. Split conformal intervals cover exchangeable rows on average, but need not cover at each $x$.

@@ -9,6 +9,7 @@ from scipy import sparse
 
 from ..core.inputs import Array
 from ..core.rows import Rows
+from ..regression.families import Quantile
 from ..regression.matrix import Matrix
 from ..regression.penalised import PenalisedFit
 
@@ -51,8 +52,9 @@ def level_variance(fit: PenalisedFit, known: float) -> float:
     thin tail that varies far more, as the order statistics 2 sd either side show. If
     no order statistic is a 97.5% limit for the quantile, nothing is, and this is NaN.
     """
-    if not (tau := getattr(fit.family, "tau", 0)):
+    if not isinstance(loss := fit.family, Quantile):
         return 0.0
+    tau = loss.tau
     if fit.rows.size < (least := np.log(0.025) / np.log(max(tau, 1 - tau))):
         warnings.warn(
             f"The {tau:g} quantile may lie beyond all the data, so its standard errors "
@@ -62,7 +64,7 @@ def level_variance(fit: PenalisedFit, known: float) -> float:
         return np.nan
     ends = tau + np.array([-2, 2]) * np.sqrt(tau * (1 - tau) / fit.rows.size)
     width = np.ptp(np.quantile(fit.rows.y - fit.eta, ends.clip(0, 1)))
-    return max((width / 4) ** 2 - known, 0)
+    return max((width / 4) ** 2 - known, 0) + loss.blur
 
 
 def effective_clusters(say: Any) -> Array:
@@ -88,7 +90,7 @@ def effective_df(W: Array, rows: Rows, e: Array) -> Array:
     units, squares = rows.units, W * W
     member = sparse.csr_array((np.ones(len(units)), (units, np.arange(len(units)))))
     df = effective_clusters((member @ np.abs(W)).T) - 1
-    u = e / (e.std() + 1e-300)
+    u = e / (e.std() or 1)
     skewness = np.mean(u * u * u) * np.vecdot(squares.T, W.T)
     skewness /= squares.sum(axis=0) ** 1.5 + 1e-300
     return np.maximum(1 / (1 / df + skewness**2 / 2), 1)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any, cast
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from ..core.inputs import Array
 from ..core.rows import Rows
@@ -14,7 +14,7 @@ from .penalised import PenalisedFit, inverse
 
 def first_loss(loss: Quantile, rows: Rows) -> Quantile:
     """The loss for the residuals of a constant."""
-    return _rounded(loss, rows.y, _spread(rows.y), 0.0, 0)
+    return _rounded(loss, rows.y, _spread(np.unique(rows.y)), 0.0, 0)
 
 
 def suit_loss(fit: PenalisedFit, rows: Rows) -> None:
@@ -34,37 +34,18 @@ def suit_loss(fit: PenalisedFit, rows: Rows) -> None:
     size = np.abs(e - middle)
     size = np.minimum(size, np.quantile(size, 0.95))
     scale = np.maximum(X @ (V @ X.total(rows.weighted(size))), rows.mean(size) / 5)
-    # Without noise, the corner would close until Newton's method could not settle.
-    scale = np.maximum(scale, _spread(rows.y) / 300)
+    # A heap, or a lack of noise, would close the corner until no step could settle.
+    values, counts = np.unique(rows.y, return_counts=True)
+    least = _spread(values) * max((counts.max() / len(e)) ** 2, 1 / 300)
+    scale = np.maximum(scale, least)
     pull = (size - rows.mean(np.sign(e - middle)) * (inner - middle)) / scale
     df = X.spans[0].stop + fit.df.sum()
-    off, on = _heap(rows.y, fit.eta, loss.b)
+    off, heaps = _heaps(values, counts, fit.eta, loss.b)
     loss = _rounded(loss, e, scale, pull - rows.mean(pull), df, off)
-    if on.any():
-        below = expit((_quantile(e, loss.tau, on) - e) / loss.b)
-        tilt = np.average(below, weights=on) - loss.tau
-        loss = replace(loss, tilt=loss.tilt + on * (tilt - loss.tilt))
-    fit.family = loss
+    shift, resting = sum(on * _shift(loss, e, on) for on in heaps), heaps.sum(axis=0)
+    blur = np.mean(resting * loss.b**2)
+    fit.family = replace(loss, tilt=loss.tilt * (1 - resting), shift=shift, blur=blur)
     fit.move_to(fit.theta, fit.eta)
-
-
-def _spread(y: Array) -> float:
-    """The median distance from the median, of the values that are not at it."""
-    apart = np.abs(y - np.median(y))
-    return float(np.median(apart[apart > 0])) if apart.any() else 1.0
-
-
-def _heap(y: Array, eta: Array, b: Array) -> tuple[Array | None, Array]:
-    """How far the curve at each row is off the commonest y, and on it, from 0 to 1.
-
-    Where it rests on a heap, such as zero spending, the residuals have no density. So
-    those rows must not set the corner of the rest, and they need a tilt of their own.
-    A heap starts to count at about √n rows.
-    """
-    values, counts = np.unique(y, return_counts=True)
-    near = np.exp(-(((eta - values[counts.argmax()]) / (2 * b)) ** 2))
-    off = 1 / (1 + near * (counts.max() - 1) ** 2 / len(y))
-    return (off if counts.max() > 1 else None), near * (1 - off)
 
 
 def _rounded(
@@ -83,6 +64,42 @@ def _rounded(
     slope = below * (1 - below)
     level, near, lean = np.average([below, slope, slope * e / b], axis=1, weights=w)
     return Quantile(loss.tau, b * scale, level - loss.tau, near, -lean * pull)
+
+
+def _heaps(
+    values: Array, counts: Array, eta: Array, b: Array
+) -> tuple[Array | None, Array]:
+    """How far the curve at each row is off all heaps, and on each, from 0 to 1.
+
+    Where it rests on a heap the residuals have no density, so those rows must not set
+    the corner of the rest. The heaps are the three commonest values of y, enough for a
+    floor, a ceiling and a usual value. Each starts to count at about √n rows.
+    """
+    tied = np.flatnonzero(counts > 1)
+    most = tied[np.argsort(counts[tied])[-3:], None]
+    near = np.exp(-(((eta - values[most]) / (2 * b)) ** 2))
+    odds = near * counts[most] ** 2 / len(eta)
+    off = 1 / (1 + odds.sum(axis=0))
+    return (off if len(tied) else None), near * odds * off
+
+
+def _shift(loss: Quantile, e: Array, on: Array) -> float:
+    """By how many widths to move the corner, so that a curve rests on a heap.
+
+    A tilt would do that too, but so large a tilt would never let the curve leave.
+    """
+    if not (near := on > 1e-6).any():
+        return 0.0
+    u, shift = (_quantile(e[near], loss.tau, on[near]) - e[near]) / loss.b[near], 0.0
+    for _ in range(6):
+        shift += logit(loss.tau) - logit(np.average(expit(u + shift), weights=on[near]))
+    return shift
+
+
+def _spread(values: Array) -> float:
+    """The median absolute deviation of distinct values, which no heap can close."""
+    spread = np.median(np.abs(values - np.median(values)))
+    return float(spread or 1e-9 * (abs(values[0]) or 1))
 
 
 def _quantile(values: Array, p: float, w: Array | None) -> float:

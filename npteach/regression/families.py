@@ -111,7 +111,8 @@ class Quantile(Family):
 
     Rounding would move the curve outwards. A ``tilt`` of the loss puts it back where
     the share τ of the residuals is below it. As b follows the residuals' local size, a
-    row also moves the curve by way of b. That much is its ``indirect`` score.
+    row also moves the curve by way of b. That much is its ``indirect`` score. Where
+    the curve rests on a heap, a ``shift`` of the corner takes the tilt's place.
     """
 
     name = "quantile"
@@ -120,21 +121,23 @@ class Quantile(Family):
     tilt: Any = 0.0
     near: float = 0.25  # b times the residuals' density at 0.
     indirect: Any = 0.0
+    shift: Any = 0.0
+    blur: float = 0.0  # The mean b² on heaps, where the curve is known only to about b.
 
     def start(self, rows: Rows) -> float:
         return float(np.quantile(rows.y, self.tau))
 
     def loss(self, y: Array, eta: Array) -> Array:
         e, b = y - eta, self.b
-        return 2 * ((self.tau + self.tilt) * e + b * _softplus(-e / b))
+        return 2 * ((self.tau + self.tilt) * e + b * _softplus(self.shift - e / b))
 
     def working(self, y: Array, eta: Array) -> tuple[Array, Array]:
-        score = self.tau + self.tilt - expit((eta - y) / self.b)
+        score = self.tau + self.tilt - expit((eta - y) / self.b + self.shift)
         return score, np.broadcast_to(self.near / self.b, score.shape)
 
     def curvature(self, y: Array, eta: Array) -> Array:
         """That of each row's own loss. The working weight is its expected value."""
-        below = expit((eta - y) / self.b)
+        below = expit((eta - y) / self.b + self.shift)
         return (below * (1 - below) + self.near / 100) / self.b
 
 

@@ -159,6 +159,8 @@ def noise(fit: PenalisedFit) -> tuple[float, Array]:
     sigma2 = max(each.sum() / weight.sum() * n / df_resid, 1e-200)
     if fit.family.likelihood and np.all(rows.y == np.rint(rows.y)):
         sigma2 = max(sigma2, 1)  # Counts vary by chance.
+    if isinstance(loss := fit.family, Quantile):  # So do signs, though a heap hides it.
+        sigma2 = max(sigma2, loss.tau * (1 - loss.tau) / 4 * len(rows) / weight.sum())
     Vs = [inverse(fit.G[span, span] + np.diag(fit.cost[span])) for span in X.spans]
     own = [b.products(Block(b.columns @ V, b.cell)) for b, V in zip(X.blocks, Vs)]
     if rows.cluster is None:
