@@ -35,10 +35,10 @@ def additive(s: Setting, rng: Generator) -> Scores:
     data, bend = {"y": y, "x": x, "z": z, "w": w, "d": d}, bend - bend.mean()
     model = npt.additive("y ~ d + s(x) + s(z) + s(w)", data, cluster=s.cluster)
     tables, ends = model.summary().tables, model.conf_int().loc["d"]
-    effect, se = model.component("w")[["effect", "se"]].to_numpy().T
+    band = model.component("w", level=0.95)
     scores = {
         ("coefficient", "interval"): covered(*ends.to_numpy(), 0.5),
-        ("component", "pointwise"): covered(effect - 2 * se, effect + 2 * se, bend),
+        ("component", "pointwise"): covered(band.lower, band.upper, bend),
         ("term test", "size"): rejects(tables[TERMS].p["s(z)"]),
         ("term test", "power"): rejects(tables[TERMS].p["s(w)"]),
         ("linearity test", "size"): rejects(tables[BENDS].p["s(x)"]),
@@ -46,9 +46,10 @@ def additive(s: Setting, rng: Generator) -> Scores:
     }
     if peer := s.cluster is None and in_r("mgcv_additive", **data):
         (beta, bse), off = peer["d"], abs(peer["effect"] - bend)
+        width = np.median(band.upper - band.lower)
         scores |= {
             ("coefficient", "width"): (ends.upper - ends.lower) / (2 * 1.96 * bse),
-            ("component", "width"): np.median(se) / np.median(peer["se"]),
+            ("component", "width"): width / np.median(4 * peer["se"]),
             ("mgcv coefficient", "interval"): float(abs(beta - 0.5) <= 1.96 * bse),
             ("mgcv component", "pointwise"): np.mean(off <= 2 * peer["se"]),
             ("mgcv term test", "size"): rejects(peer["p"][1]),

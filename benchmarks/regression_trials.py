@@ -60,6 +60,17 @@ def quantile(level: float, law: stats.rv_continuous, rng: Generator) -> Scores:
     return spline_scores(x, y, partial(at, z=law.ppf(level)), "qgam", quantile=level)
 
 
+def heaped(level: float, low: float, high: float, rng: Generator) -> Scores:
+    """Values beyond a floor or a ceiling are recorded at it."""
+
+    def at(x: Array, z: Array) -> Array:
+        return np.exp(curve(x) + 0.25 * z).clip(low, high)
+
+    x, law = UNIFORM.regressor(rng), stats.logistic()
+    y = at(x, law.rvs(N, random_state=rng))
+    return spline_scores(x, y, partial(at, z=law.ppf(level)), "qgam", quantile=level)
+
+
 def quantile_model(level: float, rng: Generator) -> Scores:
     """The dummy d widens the noise, and z does nothing."""
     (x, z), d, law = rng.random((2, N)), event(rng, np.full(N, 0.4)), stats.gumbel_r()
@@ -214,6 +225,11 @@ JUMPS = {
     "cubics, x in steps of 0.04": (CUBICS, Setting("uniform", "growing", N), 0.04),
     "cubics, 50 clusters": (CUBICS, Setting("clustered", "even", N), 0),
 }
+HEAPS = {
+    "0.25, with a floor": (0.25, 5.5, np.inf),
+    "0.8, with a ceiling": (0.8, 0, 13),
+    "0.9, nine rows in ten at a floor": (0.9, 17, np.inf),
+}
 CASES = [
     *(Case("families", k, N, 150, partial(family, *v)) for k, v in FAMILIES.items()),
     Case("families", "binomial, a marginal effect", N, 300, marginal_effect),
@@ -222,6 +238,7 @@ CASES = [
         Case("quantiles", k, N, 150, partial(quantile, *v))
         for k, v in QUANTILES.items()
     ),
+    *(Case("quantiles", k, N, 150, partial(heaped, *v)) for k, v in HEAPS.items()),
     *(
         Case("quantiles", f"{k}, in `additive`", N, 300, partial(quantile_model, k))
         for k in (0.1, 0.5, 0.9)
