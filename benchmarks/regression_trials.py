@@ -9,7 +9,16 @@ from designs import Generator, Setting, curve, slope
 from numpy.polynomial.polynomial import polyval
 from scipy import stats
 from scipy.special import expit
-from trial import Case, Scores, Truth, band_scores, covered, rejects, spline_scores
+from trial import (
+    Case,
+    Scores,
+    Truth,
+    band_scores,
+    covered,
+    quantile_scores,
+    rejects,
+    spline_scores,
+)
 
 import npteach as npt
 from npteach.core.inputs import Array
@@ -55,9 +64,7 @@ def quantile(level: float, law: stats.rv_continuous, rng: Generator) -> Scores:
     def at(x: Array, z: Array) -> Array:
         return curve(x) + (0.3 + 0.5 * x) * z
 
-    x = UNIFORM.regressor(rng)
-    y = at(x, law.rvs(N, random_state=rng))
-    return spline_scores(x, y, partial(at, z=law.ppf(level)), "qgam", quantile=level)
+    return quantile_scores(UNIFORM.regressor(rng), at, law, level, rng)
 
 
 def heaped(level: float, low: float, high: float, rng: Generator) -> Scores:
@@ -66,9 +73,7 @@ def heaped(level: float, low: float, high: float, rng: Generator) -> Scores:
     def at(x: Array, z: Array) -> Array:
         return np.exp(curve(x) + 0.25 * z).clip(low, high)
 
-    x, law = UNIFORM.regressor(rng), stats.logistic()
-    y = at(x, law.rvs(N, random_state=rng))
-    return spline_scores(x, y, partial(at, z=law.ppf(level)), "qgam", quantile=level)
+    return quantile_scores(UNIFORM.regressor(rng), at, stats.logistic(), level, rng)
 
 
 def quantile_model(level: float, rng: Generator) -> Scores:

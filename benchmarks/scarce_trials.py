@@ -6,7 +6,7 @@ import numpy as np
 from designs import Generator, curve
 from scipy import stats
 from scipy.special import expit
-from trial import Case, Scores, covered, spline_scores
+from trial import Case, Scores, covered, quantile_scores
 
 import npteach as npt
 from npteach.core.inputs import Array
@@ -16,9 +16,7 @@ def quantile(level: float, law: stats.rv_continuous, n: int, rng: Generator) -> 
     def at(x: Array, z: Array) -> Array:
         return curve(x) + 0.6 * np.exp(-x) * z
 
-    x = rng.triangular(0, 0.7, 1, n)
-    y = at(x, law.rvs(n, random_state=rng))
-    return spline_scores(x, y, partial(at, z=law.ppf(level)), "qgam", quantile=level)
+    return quantile_scores(rng.triangular(0, 0.7, 1, n), at, law, level, rng)
 
 
 def component(cluster: Array, rng: Generator) -> Scores:

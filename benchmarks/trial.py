@@ -4,7 +4,7 @@ import json
 import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from shutil import which
 from typing import Any
@@ -105,3 +105,11 @@ def spline_scores(
         scores |= ratios("spline", band, fit, truth, x)
         scores |= peer_scores(peer, fit, truth(band.points))
     return scores
+
+
+def quantile_scores(
+    x: Array, at: Callable[..., Array], law: Any, level: float, rng: Generator
+) -> Scores:
+    """Those of a quantile spline of at(x, z), which rises with z, drawn from a law."""
+    y = at(x, law.rvs(len(x), random_state=rng))
+    return spline_scores(x, y, partial(at, z=law.ppf(level)), "qgam", quantile=level)

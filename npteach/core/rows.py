@@ -96,6 +96,11 @@ class Rows(Frozen):
         return rows
 
     @cached_property
+    def tally(self) -> tuple[Array, Array]:
+        """The distinct responses, and how many rows have each."""
+        return np.unique(self.y, return_counts=True)
+
+    @cached_property
     def spacing(self) -> float:
         """The median gap among an even sample of x: a width that hides no shape."""
         some = np.sort(self.x[:: 1 + len(self) // SMALL])

@@ -14,7 +14,7 @@ from .penalised import PenalisedFit, inverse
 
 def first_loss(loss: Quantile, rows: Rows) -> Quantile:
     """The loss for the residuals of a constant."""
-    return _rounded(loss, rows.y, _spread(np.unique(rows.y)), 0.0, 0)
+    return _rounded(loss, rows.y, _spread(rows.tally[0]), 0.0, 0)
 
 
 def suit_loss(fit: PenalisedFit, rows: Rows) -> None:
@@ -35,7 +35,7 @@ def suit_loss(fit: PenalisedFit, rows: Rows) -> None:
     size = np.minimum(size, np.quantile(size, 0.95))
     scale = np.maximum(X @ (V @ X.total(rows.weighted(size))), rows.mean(size) / 5)
     # A heap, or a lack of noise, would close the corner until no step could settle.
-    values, counts = np.unique(rows.y, return_counts=True)
+    values, counts = rows.tally
     least = _spread(values) * max((counts.max() / len(e)) ** 2, 1 / 300)
     scale = np.maximum(scale, least)
     pull = (size - rows.mean(np.sign(e - middle)) * (inner - middle)) / scale

@@ -132,13 +132,17 @@ class Quantile(Family):
         return 2 * ((self.tau + self.tilt) * e + b * _softplus(self.shift - e / b))
 
     def working(self, y: Array, eta: Array) -> tuple[Array, Array]:
-        score = self.tau + self.tilt - expit((eta - y) / self.b + self.shift)
+        score = self.tau + self.tilt - self._below(y, eta)
         return score, np.broadcast_to(self.near / self.b, score.shape)
 
     def curvature(self, y: Array, eta: Array) -> Array:
         """That of each row's own loss. The working weight is its expected value."""
-        below = expit((eta - y) / self.b + self.shift)
+        below = self._below(y, eta)
         return (below * (1 - below) + self.near / 100) / self.b
+
+    def _below(self, y: Array, eta: Array) -> Array:
+        """The rounded indicator that a row lies below the curve."""
+        return expit((eta - y) / self.b + self.shift)
 
 
 def _softplus(u: Array) -> Array:
