@@ -354,7 +354,7 @@ plt.show()
 #
 # On the flat stretch $Y$ has no density at its quantile, so (17.8) does not apply, and most residuals are almost zero. Pooled with the rest, they would make the density seem huge everywhere, and spoil the tilt. So where the curve rests on one of the three commonest values of $Y$, the package gives the rows little say in either. For those rows it moves the rounded corner instead of tilting the loss, by just enough to keep the curve on the heap. The larger the heap, the wider it keeps the rounding, and the band takes in that width.
 #
-# A cubic spline cannot turn sharply, so do not trust its band near the place where the curve leaves the heap. A response with only a few values, such as a rating from 1 to 5, is harder still, since its quantile curves are staircases. You will learn more by fitting $P(Y > k \mid x)$ for each $k$, with `family="binomial"` from [chapter 16](16_binary_and_count_responses.ipynb).
+# A cubic spline cannot turn sharply, and the rounded loss blurs the turn further, so do not trust the band near the place where the curve leaves the heap. If the heap holds nine rows in ten, the blur can reach over much of the range; check the fit against sample quantiles within ranges of $x$. A response with only a few values, such as a rating from 1 to 5, is harder still, since its quantile curves are staircases. You will learn more by fitting $P(Y > k \mid x)$ for each $k$, with `family="binomial"` from [chapter 16](16_binary_and_count_responses.ipynb).
 #
 # ### Two ways to go wrong
 #
