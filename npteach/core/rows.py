@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
+from scipy.ndimage import median_filter
 
 from .frozen import Frozen
 from .inputs import ROUNDING, Array, as_clusters, as_vector, as_weights, same_rows
@@ -94,11 +95,6 @@ class Rows(Frozen):
         rows = replace(self, y=y)
         vars(rows)["originals"] = self.originals
         return rows
-
-    @cached_property
-    def tally(self) -> tuple[Array, Array]:
-        """The distinct responses, and how many rows have each."""
-        return np.unique(self.y, return_counts=True)
 
     @cached_property
     def spacing(self) -> float:
@@ -355,3 +351,12 @@ def distinct(x: Array) -> tuple[Array, Array]:
     noise = np.minimum(noise, 1e-7 * extent) if extent > noise[-1] else noise
     new = np.r_[True, np.diff(values) > noise[1:]]
     return (values, label) if new.all() else (values[new], (new.cumsum() - 1)[label])
+
+
+def without_heaps(count: Array) -> Array:
+    """Counts of increasing values, cut to three times what is usual round each.
+
+    >>> without_heaps(np.array([50, 1, 2, 1, 1]))
+    array([6, 1, 2, 1, 1])
+    """
+    return np.minimum(count, 3 * median_filter(count, 5, mode="mirror"))

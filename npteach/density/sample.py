@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.ndimage import median_filter
 
 from ..core.inputs import Array, require_spread
-from ..core.rows import Rows, distinct
+from ..core.rows import Rows, distinct, without_heaps
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +45,7 @@ class Sample:
         A heap, as of zeros or at a round salary, has no density. It would look like a
         peak of no width, and shrink the bandwidth for all the other values.
         """
-        count = self.p / self.own
-        p = self.own * np.minimum(count, 3 * median_filter(count, 5, mode="mirror"))
+        p = self.own * without_heaps(self.p / self.own)
         return Sample(self.x, p / p.sum(), self.own / p.sum(), self.width)
 
     @cached_property

@@ -143,7 +143,7 @@ def _limits(m: Moments, level: float, simultaneous: bool) -> tuple[float, list[A
     lower = m.centre - m.bias - _margin(se, -a, c, z)
     upper = m.centre + m.bias + _margin(se, np.maximum(a, m.event), c, z)
     lower = lower.clip(0) if np.any(m.event) else lower
-    centre, lower, upper = m.family.mean(np.array([m.centre, lower, upper]))
+    centre, (lower, upper) = m.family.mean(m.centre), m.family.limits(lower, upper)
     return float(c), [centre, se * m.family.slope(m.centre), lower, upper, m.bandwidth]
 
 

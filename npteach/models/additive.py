@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import warnings
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core.inputs import one_of
-from ..regression.families import Family, as_family
+from ..regression.families import Family, Quantile, as_family
 from ..regression.smoothness import penalised_fit
 from .additive_model import AdditiveModel
 from .formula import Design, read_formula
@@ -49,7 +51,8 @@ def additive(
         A frame, or a dictionary of columns.
     family, quantile
         As in `smoothing_spline`. Fitted values are on the response's scale, and
-        components on the link's.
+        components on the link's. A quantile rests on a heap, such as a floor at 0, and
+        its coefficients and components are then the effects where it is off the heap.
     weights, cluster
         Sampling weights, and labels of rows that share noise; or their columns' names.
     cov_type
@@ -81,7 +84,15 @@ def additive(
             if given is not None:
                 raise ValueError(f"{name} needs cov_type='robust', not 'nonrobust'.")
     design = read_formula(formula, data, weights, cluster, events=family == "binomial")
-    return fit_additive(design, loss, cov_type)
+    model = fit_additive(design, loss, cov_type)
+    if any(np.all(model.fitted == heap) for heap in model._fit.family.heaps):
+        warnings.warn(
+            f"The {quantile:g} quantile of {design.response} is {model.fitted[0]:g} at "
+            "every row, so the coefficients and tests tell only of the chance of that "
+            "value. Try another quantile, or fit the chance with family='binomial'.",
+            stacklevel=2,
+        )
+    return model
 
 
 def fit_additive(design: Design, family: Family, cov_type: str) -> AdditiveModel:
@@ -91,6 +102,8 @@ def fit_additive(design: Design, family: Family, cov_type: str) -> AdditiveModel
     term. C is diagonal: 0 for the former, and λⱼρⱼₖ for the latter.
     """
     family.check(design.y, design.response)
+    if isinstance(family, Quantile):  # Terms need not add up where Y was not seen.
+        family = replace(family, censored=True)
     lines, smooths, parts = split_terms(design)
     labels = ["Intercept", *(label for part in parts.values() for label in part.labels)]
     try:

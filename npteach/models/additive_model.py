@@ -91,10 +91,14 @@ class AdditiveModel(CoefficientModel):
     @property
     def dispersion(self) -> float:
         """σ̂²: the sum of squared Pearson residuals over its degrees of freedom."""
-        variance = self._fit.family.slope(self._fit.eta).clip(1e-9)
-        return float(
-            self.design.rows.w @ (self.residuals**2 / variance) / self.df_resid
-        )
+        squares = self.residuals * self._working_residuals
+        return float(self.design.rows.w @ squares / self.df_resid)
+
+    @property
+    def _working_residuals(self) -> Array:
+        """The residuals, on the link's scale if there is a likelihood."""
+        family, e = self._fit.family, self.residuals
+        return e / family.slope(self._fit.eta).clip(1e-9) if family.likelihood else e
 
     @property
     def aic(self) -> float:
@@ -236,8 +240,7 @@ class AdditiveModel(CoefficientModel):
         se = self._se({name: values}, constant=False)
         table = pd.DataFrame({"effect": effect, "se": se}, index)
         if at is None:
-            slope = self._fit.family.slope(self._fit.eta).clip(1e-9)
-            table["partial_residual"] = effect + self.residuals / slope
+            table["partial_residual"] = effect + self._working_residuals
         if level is not None:
             level = number(level, "level, the coverage,", 0.5, 1)
             half = stdtrit(self._df_component(name, values), (1 + level) / 2) * se
@@ -267,6 +270,8 @@ class AdditiveModel(CoefficientModel):
         facts |= {"residual deviance": self.deviance, "residual df": self.df_resid}
         if tau := getattr(fit.family, "tau", None):
             facts |= {"quantile": tau, "share below": fit.rows.mean(self.residuals < 0)}
+            if heaped := fit.rows.mean(np.isin(self.fitted, fit.family.heaps)):
+                facts |= {"share fitted on a heap": heaped}
         else:
             facts |= {"dispersion": self.dispersion, "R²": self.r_squared}
             facts |= {"AIC": self.aic}

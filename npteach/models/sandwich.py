@@ -64,7 +64,7 @@ def level_variance(fit: PenalisedFit, known: float) -> float:
         return np.nan
     ends = tau + np.array([-2, 2]) * np.sqrt(tau * (1 - tau) / fit.rows.size)
     width = np.ptp(np.quantile(fit.rows.y - fit.eta, ends.clip(0, 1)))
-    return max((width / 4) ** 2 - known, 0) + loss.blur
+    return max((width / 4) ** 2 - known, 0)
 
 
 def effective_clusters(say: Any) -> Array:

@@ -15,6 +15,7 @@ from scipy.special import expit, logit, xlogy
 
 from ..core.inputs import Array, as_level, one_of
 from ..core.rows import Rows
+from .jitter import Jitter
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,11 @@ class Family:
 
     name, likelihood = "gaussian", False  # Whether it is a likelihood with a link.
     indirect = 0.0  # Each row's score by way of the loss itself, where data shape that.
+
+    @property
+    def heaps(self) -> Array:
+        """The values on which μ rests while η moves."""
+        return np.empty(0)
 
     def mean(self, eta: Array) -> Array:
         """The fitted value μ, on the response's scale."""
@@ -35,6 +41,10 @@ class Family:
     def start(self, rows: Rows) -> float:
         """The best constant η."""
         return rows.mean(rows.y)
+
+    def limits(self, lower: Array, upper: Array) -> tuple[Array, Array]:
+        """An interval for η, taken to the response's scale."""
+        return self.mean(lower), self.mean(upper)
 
     def loss(self, y: Array, eta: Array) -> Array:
         """Each row's deviance."""
@@ -111,38 +121,64 @@ class Quantile(Family):
 
     Rounding would move the curve outwards. A ``tilt`` of the loss puts it back where
     the share τ of the residuals is below it. As b follows the residuals' local size, a
-    row also moves the curve by way of b. That much is its ``indirect`` score. Where
-    the curve rests on a heap, a ``shift`` of the corner takes the tilt's place.
+    row also moves the curve by way of b. That much is its ``indirect`` score.
+
+    Tied responses are fitted with a ``jitter``, whose way back acts as a link. If they
+    are taken as ``censored``, rows whose η is beyond a floor or a ceiling have little
+    ``say``, as in Powell's (1986) estimator.
     """
 
     name = "quantile"
     tau: float
+    censored: bool = False
+    jitter: Jitter | None = None
     b: Any = 1.0
-    tilt: Any = 0.0
+    tilt: float = 0.0
     near: float = 0.25  # b times the residuals' density at 0.
     indirect: Any = 0.0
-    shift: Any = 0.0
-    blur: float = 0.0  # The mean b² on heaps, where the curve is known only to about b.
+    say: Any = 1.0
+
+    @property
+    def heaps(self) -> Array:
+        return self.jitter.heaps[::2] if self.jitter else super().heaps
+
+    def mean(self, eta: Array) -> Array:
+        return self.jitter.curve(eta) if self.jitter else eta
+
+    def slope(self, eta: Array) -> Array:
+        """A smooth bound on dμ/dη, since a curve on a heap may be about to leave it."""
+        if not (self.censored and self.jitter):
+            return super().slope(eta)
+        inside = expit(self.jitter.depth(eta) / np.mean(self.b))
+        return np.maximum(inside, np.min(self.say))
+
+    def limits(self, lower: Array, upper: Array) -> tuple[Array, Array]:
+        """They also hold the quantile of rounded values, which moves in steps."""
+        low, high = super().limits(lower, upper)
+        if not self.jitter:
+            return low, high
+        least, most = self.jitter.recorded(np.array([lower, upper]))
+        return np.minimum(low, least), np.maximum(high, most)
 
     def start(self, rows: Rows) -> float:
         return float(np.quantile(rows.y, self.tau))
 
     def loss(self, y: Array, eta: Array) -> Array:
         e, b = y - eta, self.b
-        return 2 * ((self.tau + self.tilt) * e + b * _softplus(self.shift - e / b))
+        return 2 * self.say * ((self.tau + self.tilt) * e + b * _softplus(-e / b))
 
     def working(self, y: Array, eta: Array) -> tuple[Array, Array]:
-        score = self.tau + self.tilt - self._below(y, eta)
-        return score, np.broadcast_to(self.near / self.b, score.shape)
+        score = self.say * (self.tau + self.tilt - self._below(y, eta))
+        return score, np.broadcast_to(self.say * self.near / self.b, score.shape)
 
     def curvature(self, y: Array, eta: Array) -> Array:
         """That of each row's own loss. The working weight is its expected value."""
         below = self._below(y, eta)
-        return (below * (1 - below) + self.near / 100) / self.b
+        return self.say * (below * (1 - below) + self.near / 100) / self.b
 
     def _below(self, y: Array, eta: Array) -> Array:
         """The rounded indicator that a row lies below the curve."""
-        return expit((eta - y) / self.b + self.shift)
+        return expit((eta - y) / self.b)
 
 
 def _softplus(u: Array) -> Array:

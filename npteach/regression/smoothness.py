@@ -1,5 +1,7 @@
 """Choosing every λ of a penalised fit, and its knots, as the fit proceeds."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy import linalg
 
@@ -8,6 +10,7 @@ from ..core.rows import Rows
 from ..core.threads import one_thread
 from .corner import first_loss, suit_loss
 from .families import Family, Quantile
+from .jitter import jittered
 from .matrix import Block, Matrix
 from .penalised import PenalisedFit, inverse
 from .penalty import Spectrum
@@ -26,14 +29,16 @@ def penalised_fit(
 
     ``lines`` holds the unpenalised columns: the constant, and then centred ones. They
     have these ``names``. A ``pilot`` fit to the same rows gives the curve to start
-    from, and a loss that is kept as it is.
+    from, and a loss and responses that are kept as they are.
     """
     X = Matrix([Block(lines), *(s.block for s in smooths)], rows.w, names)
     if pilot:
         theta = inverse(X.plain_gram) @ X.total(rows.weighted(pilot.eta))
+        rows = rows.with_response(pilot.rows.y)
         return tuned(PenalisedFit(X, smooths, rows, pilot.family, theta), adapt=False)
     if isinstance(family, Quantile):
-        family = first_loss(family, rows)
+        rows, jitter = jittered(rows, lines)
+        family = first_loss(replace(family, jitter=jitter), rows)
     return tuned(PenalisedFit(X, smooths, rows, family))
 
 
@@ -159,8 +164,6 @@ def noise(fit: PenalisedFit) -> tuple[float, Array]:
     sigma2 = max(each.sum() / weight.sum() * n / df_resid, 1e-200)
     if fit.family.likelihood and np.all(rows.y == np.rint(rows.y)):
         sigma2 = max(sigma2, 1)  # Counts vary by chance.
-    if isinstance(loss := fit.family, Quantile):  # So do signs, though a heap hides it.
-        sigma2 = max(sigma2, loss.tau * (1 - loss.tau) / 4 * len(rows) / weight.sum())
     Vs = [inverse(fit.G[span, span] + np.diag(fit.cost[span])) for span in X.spans]
     own = [b.products(Block(b.columns @ V, b.cell)) for b, V in zip(X.blocks, Vs)]
     if rows.cluster is None:

@@ -54,6 +54,7 @@ def smoothing_spline(
     quantile
         A level between 0 and 1, to estimate that quantile of Y and not its mean. The
         check loss, slightly rounded at its corner, replaces the squares (chapter 17).
+        The curve rests on a heap, such as zeros, and passes smoothly over rounding.
     shape
         ``"increasing"``, ``"decreasing"``, ``"convex"``, ``"concave"``, or a pair. f
         keeps to it everywhere (chapter 18). ``df`` is then that of the free curve.
@@ -142,7 +143,8 @@ class SmoothingSpline(LinearSmoother):
             links = {"binomial": 1 - 2 * family.mean(f), "poisson": 1}
             link = links.get(family.name, 0)
             extra = (order - 1) * link * self._f(t, 1) ** 2
-            return family.slope(f) * (self._f(t, order) + extra)
+            resting = np.isin(family.mean(f), family.heaps)
+            return np.where(resting, 0, family.slope(f) * (self._f(t, order) + extra))
 
         return at_points(derivative, t)
 

@@ -11,7 +11,6 @@ import statsmodels.formula.api as smf
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
-from scipy import stats
 from scipy.special import expit
 
 import npteach as npt
@@ -296,64 +295,6 @@ def test_a_wild_response_at_the_last_x_leaves_the_rest_of_a_quantile_curve(level
     )
     assert moved.df < 2 * clean.df
     assert_allclose(moved([3, 6, 9]), clean([3, 6, 9]), rtol=0.1)
-
-
-@pytest.mark.parametrize("tau", [0.5, 0.75, 0.9])
-def test_a_heap_of_zeros_leaves_the_level_of_the_rest_of_a_quantile_curve(tau):
-    def below(rng):
-        x = rng.random(1000)
-        mean = np.sin(2 * np.pi * x) - 0.5
-        fit = npt.smoothing_spline(x, rng.normal(mean, 0.5).clip(0), quantile=tau)
-        return stats.norm.cdf(fit.fitted, mean, 0.5)[mean > 0.2].mean()
-
-    assert npt.monte_carlo(below, 6, rng=0).mean() == pytest.approx(tau, abs=0.04)
-
-
-@pytest.mark.parametrize("tau", [0.5, 0.9])
-def test_a_quantile_of_a_response_that_is_almost_always_zero_is_zero(tau):
-    rng = np.random.default_rng(0)
-    x, y = rng.random(1000), rng.binomial(1, 0.03, 1000) * rng.lognormal(size=1000)
-    assert_allclose(npt.smoothing_spline(x, y, quantile=tau).fitted, 0, atol=0.01)
-
-
-@pytest.mark.parametrize("zeros", range(297, 303))
-def test_a_heap_of_about_half_the_rows_is_like_any_other(zeros):
-    rng = np.random.default_rng(14)
-    x = rng.uniform(0, 10, 600)
-    latent = rng.normal(0.6 * x)
-    floor = np.sort(latent)[zeros - 1]
-    fit = npt.smoothing_spline(x, (latent - floor).clip(0), quantile=0.25)
-    truth = (stats.norm.ppf(0.25, 0.6 * x) - floor).clip(0)
-    assert np.abs(fit.fitted - truth).mean() < 0.2  # Of the noise's sd.
-
-
-def test_a_quantile_curve_leaves_a_heap_that_holds_almost_every_row():
-    def at_the_end(rng):
-        x = rng.uniform(0, 10, 4000)
-        y = rng.normal(0.5 * x - 5.4).clip(0)
-        return npt.smoothing_spline(x, y, quantile=0.9)(9.8)
-
-    truth = stats.norm.ppf(0.9, 0.5 * 9.8 - 5.4)
-    assert npt.monte_carlo(at_the_end, 4, rng=0).mean() == pytest.approx(truth, rel=0.3)
-
-
-def test_a_band_covers_between_a_floor_and_a_ceiling():
-    def covered(rng):
-        x, t = rng.uniform(0, 10, 600), np.array([4.5, 5, 5.5])
-        fit = npt.smoothing_spline(x, rng.normal(0.8 * x - 3).clip(0, 2), quantile=0.5)
-        band = npt.confidence_band(fit, points=t)
-        return np.mean((band.lower < 0.8 * t - 3) & (0.8 * t - 3 < band.upper))
-
-    assert npt.monte_carlo(covered, 15, rng=0).mean() > 0.8
-
-
-def test_a_ceiling_is_a_floor_upside_down():
-    rng = np.random.default_rng(0)
-    x = rng.random(300)
-    y = rng.normal(3 * x - 1).clip(0)
-    floor = npt.smoothing_spline(x, y, quantile=0.8)
-    ceiling = npt.smoothing_spline(x, 7 - 100 * y, quantile=0.2)
-    assert_allclose(ceiling.fitted, 7 - 100 * floor.fitted, atol=1e-3)
 
 
 @pytest.mark.parametrize("tau", [0.5, 0.9])

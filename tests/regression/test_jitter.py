@@ -1,0 +1,189 @@
+"""Quantiles of tied responses, against the true curves and exact regressions."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy import stats
+
+import npteach as npt
+from npteach.core.rows import Rows
+from npteach.regression.jitter import jittered
+
+TIES = {
+    "floor": lambda z: z.clip(0),
+    "floor and ceiling": lambda z: z.clip(0, 1),
+    "heap": lambda z: z - z.clip(-0.5, 0.5),
+    "rounded": lambda z: z.round(1),
+    "rating": lambda z: z.round().clip(-2, 2),
+    "some rounded": lambda z: np.where(abs(z - z.round()) < 0.3, z.round(), z),
+}
+
+
+def sample(tie, seed=0, n=300):
+    rng = np.random.default_rng(seed)
+    x = rng.random(n)
+    return x, TIES[tie](rng.normal(3 * x - 1.5))
+
+
+@given(st.sampled_from(list(TIES)), st.integers(0, 99), st.integers(30, 300))
+def test_jittering_breaks_every_tie_and_can_be_undone(tie, seed, n):
+    x, y = sample(tie, seed, n)
+    rows, jitter = jittered(Rows(x, y), np.c_[np.ones(n), x])
+    assert len(np.unique(rows.y)) == n
+    assert_allclose(jitter.recorded(rows.y) if jitter else rows.y, y, atol=1e-12)
+
+
+@settings(max_examples=12)
+@given(st.sampled_from(list(TIES)), st.integers(0, 99))
+def test_neither_the_order_of_tied_rows_nor_the_units_matter(tie, seed):
+    x, y = sample(tie, seed)
+    order = np.random.default_rng(seed).permutation(len(x))
+    fit = npt.smoothing_spline(x, y, quantile=0.7)
+    other = npt.smoothing_spline(5 - 9 * x[order], 40 * y[order] + 3, quantile=0.7)
+    assert_allclose((other.fitted - 3) / 40, fit.fitted[order], atol=1e-3)
+
+
+def test_rounding_error_does_not_hide_a_heap():
+    x, y = sample("floor")
+    clean, residue = (
+        npt.smoothing_spline(x, v, quantile=0.5) for v in (y, y + x + 0.1 - x - 0.1)
+    )
+    assert len(np.unique(residue.y[y == 0])) > 1
+    assert_allclose(residue.fitted, clean.fitted, atol=1e-6)
+
+
+@pytest.mark.parametrize("tie", TIES)
+def test_a_band_covers_the_recorded_quantile(tie):
+    def covered(rng):
+        x, y = sample(tie, rng, 2000)
+        band = npt.confidence_band(npt.smoothing_spline(x, y, quantile=0.5))
+        truth = TIES[tie](3 * band.points - 1.5)
+        return np.mean((band.lower <= truth) & (truth <= band.upper))
+
+    assert npt.monte_carlo(covered, 8, rng=0).mean() > 0.9
+
+
+def test_an_outer_quantile_rests_on_a_floor_that_holds_nine_rows_in_ten():
+    def at_three_places(rng):
+        x = rng.uniform(0, 10, 3000)
+        y = rng.normal(0.15 * x - 2.2).clip(0)
+        return npt.smoothing_spline(x, y, quantile=0.9)([3, 5, 8])
+
+    truth = stats.norm.ppf(0.9, 0.15 * np.array([3, 5, 8]) - 2.2).clip(0)
+    fits = npt.monte_carlo(at_three_places, 8, rng=0)
+    assert_allclose(fits.mean(axis=0), truth, atol=0.05)
+
+
+@pytest.mark.parametrize(("tie", "resting"), [("floor", 0.1), ("heap", 0.5)])
+def test_a_curve_is_flat_on_a_heap(tie, resting):
+    fit = npt.smoothing_spline(*sample(tie, n=2000), quantile=0.5)
+    assert fit(resting) == fit.derivative(resting) == fit.derivative(resting, 2) == 0
+    t = np.linspace(0, 1, 23)
+    assert_allclose(fit.derivative(t), (fit(t + 1e-7) - fit(t)) / 1e-7, atol=1e-3)
+
+
+def test_only_a_common_extreme_stops_a_curve_beyond_the_data():
+    floored, rounded = (
+        npt.smoothing_spline(*sample(tie), df=2, quantile=0.5)
+        for tie in ("floor", "rounded")
+    )
+    assert floored(-5) == 0 and floored(5) > floored.y.max()
+    assert rounded(-5) < rounded.y.min() and rounded(5) > rounded.y.max()
+
+
+@pytest.mark.parametrize("tau", [0.5, 0.75, 0.9])
+def test_a_heap_of_zeros_leaves_the_level_of_the_rest_of_a_quantile_curve(tau):
+    def below(rng):
+        x = rng.random(1000)
+        mean = np.sin(2 * np.pi * x) - 0.5
+        fit = npt.smoothing_spline(x, rng.normal(mean, 0.5).clip(0), quantile=tau)
+        return stats.norm.cdf(fit.fitted, mean, 0.5)[mean > 0.2].mean()
+
+    assert npt.monte_carlo(below, 6, rng=0).mean() == pytest.approx(tau, abs=0.04)
+
+
+@pytest.mark.parametrize("tau", [0.5, 0.9])
+def test_a_quantile_of_a_response_that_is_almost_always_zero_is_zero(tau):
+    rng = np.random.default_rng(0)
+    x, y = rng.random(1000), rng.binomial(1, 0.03, 1000) * rng.lognormal(size=1000)
+    assert not npt.smoothing_spline(x, y, quantile=tau).fitted.any()
+
+
+@pytest.mark.parametrize("zeros", range(297, 303))
+def test_a_heap_of_about_half_the_rows_is_like_any_other(zeros):
+    rng = np.random.default_rng(14)
+    x = rng.uniform(0, 10, 600)
+    latent = rng.normal(0.6 * x)
+    floor = np.sort(latent)[zeros - 1]
+    fit = npt.smoothing_spline(x, (latent - floor).clip(0), quantile=0.25)
+    truth = (stats.norm.ppf(0.25, 0.6 * x) - floor).clip(0)
+    assert np.abs(fit.fitted - truth).mean() < 0.2  # Of the noise's sd.
+
+
+def test_a_quantile_curve_leaves_a_heap_that_holds_almost_every_row():
+    def at_the_end(rng):
+        x = rng.uniform(0, 10, 4000)
+        y = rng.normal(0.5 * x - 5.4).clip(0)
+        return npt.smoothing_spline(x, y, quantile=0.9)(9.8)
+
+    truth = stats.norm.ppf(0.9, 0.5 * 9.8 - 5.4)
+    assert npt.monte_carlo(at_the_end, 4, rng=0).mean() == pytest.approx(truth, rel=0.3)
+
+
+def test_a_band_covers_between_a_floor_and_a_ceiling():
+    def covered(rng):
+        x, t = rng.uniform(0, 10, 600), np.array([4.5, 5, 5.5])
+        fit = npt.smoothing_spline(x, rng.normal(0.8 * x - 3).clip(0, 2), quantile=0.5)
+        band = npt.confidence_band(fit, points=t)
+        return np.mean((band.lower < 0.8 * t - 3) & (0.8 * t - 3 < band.upper))
+
+    assert npt.monte_carlo(covered, 15, rng=0).mean() > 0.8
+
+
+def test_a_ceiling_is_a_floor_upside_down():
+    rng = np.random.default_rng(0)
+    x = rng.random(300)
+    y = rng.normal(3 * x - 1).clip(0)
+    floor = npt.smoothing_spline(x, y, quantile=0.8)
+    ceiling = npt.smoothing_spline(x, 7 - 100 * y, quantile=0.2)
+    assert_allclose(ceiling.fitted, 7 - 100 * floor.fitted, atol=1e-3)
+
+
+@pytest.mark.parametrize(("tau", "level"), [(0.25, 0), (0.5, 0), (0.9, -1.2)])
+def test_coefficients_are_those_of_the_uncensored_response(tau, level):
+    def slope(rng):
+        x = rng.normal(size=3000)
+        data = {"x": x, "y": rng.normal(level + x).clip(0)}
+        model = npt.additive("y ~ x", data, quantile=tau)
+        return model.params["x"], model.marginal_effects().effect["x"]
+
+    off = stats.norm.cdf(level + stats.norm.ppf(tau))  # The share off the floor.
+    assert_allclose(npt.monte_carlo(slope, 20, rng=0).mean(0), [1, off], atol=0.05)
+
+
+@pytest.mark.parametrize("tau", [0.25, 0.5, 0.9])
+def test_heaps_at_round_numbers_leave_coefficients_on_the_scale_of_y(tau):
+    data, formula = npt.datasets.earnings(), "np.log(earnings) ~ age + education"
+    exact = smf.quantreg(formula, data).fit(tau).params
+    assert_allclose(npt.additive(formula, data, quantile=tau).params, exact, rtol=0.02)
+
+
+def test_a_model_says_how_much_of_it_rests_on_a_heap():
+    x, y = sample("floor", n=1000)
+    model = npt.additive("y ~ x", {"x": x, "y": y}, quantile=0.5)
+    assert model.summary()["Fit"]["share fitted on a heap"] == pytest.approx(
+        0.5, abs=0.1
+    )
+    assert model.standard_error({"x": 0}) < model.standard_error({"x": 0.7}) / 10
+
+
+def test_a_quantile_that_never_leaves_a_heap_is_named():
+    x, y = sample("floor")
+    data = pd.DataFrame({"x": x, "y": (y - 2).clip(0)})
+    with pytest.warns(UserWarning, match="0.25 quantile of y is 0 at every row"):
+        model = npt.additive("y ~ x", data, quantile=0.25)
+    assert_array_equal(model.marginal_effects().effect, 0)
