@@ -18,10 +18,11 @@ import density_trials  # noqa: E402
 import numpy as np  # noqa: E402
 import regression_trials  # noqa: E402
 import scarce_trials  # noqa: E402
+import tied_trials  # noqa: E402
 from trial import Case  # noqa: E402
 
 CASES = crossed_trials.CASES + density_trials.CASES + regression_trials.CASES
-CASES += scarce_trials.CASES
+CASES += scarce_trials.CASES + tied_trials.CASES
 
 
 def one_sample(case: Case, repeat: int) -> list[list]:

@@ -248,7 +248,7 @@ plt.show()
 # %% [markdown]
 # **Figure 17.3.** A reference chart: the 5th, 50th and 95th percentiles of GAG by age, fitted to the logarithms and transformed back. Each has a pointwise confidence band, nominally of 95%. The bands flare at both ends, where the top one leaves the frame. At the oldest age it rests on a single child with a high value, and says almost nothing.
 #
-# A **reference chart** like this answers the paediatrician. Nine in ten five-year-olds lie between about 6 and 13, so a value of 20, ordinary in a one-year-old, is high at five. In the table, the two methods agree on the median to about 2%, but differ by up to about 7% on the outer curves.
+# A **reference chart** like this answers the paediatrician. Nine in ten five-year-olds lie between about 6 and 13, so a value of 20, ordinary in a one-year-old, is high at five. In the table, the two methods agree on the median to about 2%, but differ by up to about 8% on the outer curves.
 #
 # ### How precise is a quantile?
 #
@@ -327,34 +327,68 @@ explore(draw, df=[2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20])
 #
 # ### A heap of zeros
 #
-# Spending and hours of work are often exactly zero, and surveys record high incomes at a ceiling. Suppose that we see $Y = \max(0, Y^*)$, where $Y^*$ is what a household would spend if it could spend less than nothing. This is **censoring**. The map $T(y) = \max(0, y)$ is not strictly increasing, but it never reverses an order, and that is enough for equivariance: $Y \le y$ and $Y^* \le y$ are the same event for every $y \ge 0$. So the quantile curve of $Y$ is that of $Y^*$, cut off at zero. Where it is positive, censoring has not moved it at all, whereas the mean moves wherever a zero can occur. A ceiling works in the same way. We simulate $Y^*$ as a line plus standard normal noise.
+# Spending and hours of work are often exactly zero, and surveys record high incomes at a ceiling. Suppose that we see $Y = \max(0, Y^*)$, where $Y^*$ is what a household would spend if it could spend less than nothing. This is **censoring**. The map $T(y) = \max(0, y)$ is not strictly increasing, but it never reverses an order, and that is enough for equivariance: $Y \le y$ and $Y^* \le y$ are the same event for every $y \ge 0$. So the quantile curve of $Y$ is that of $Y^*$, cut off at zero. Where it is positive, censoring has not moved it at all, whereas the mean moves wherever a zero can occur. A ceiling works in the same way. We simulate $Y^*$ as a line of slope 0.6 plus standard normal noise.
 
 # %%
 sampler = np.random.default_rng(1)
 income = sampler.uniform(0, 10, 1000)
 spent = np.maximum(0, 0.6 * income - 3 + sampler.normal(size=1000))
-curves = {tau: npt.smoothing_spline(income, spent, quantile=tau) for tau in [0.5, 0.9]}
 print(f"{np.mean(spent == 0):.0%} of the responses are zero")
 
+# %% [markdown]
+# The median of $Y$ is hard to fit as it stands. It has a corner where it leaves zero, which a cubic spline cannot turn. Before that corner $Y$ has no density at its median, so (17.8) fails, and with it our weights and standard errors.
+#
+# Equivariance offers a way out. We cannot recover $Y^*$, but the argument holds for *any* variable whose positive part is $Y$. So we make one up: replace each zero by a negative number, drawn uniformly, and leave the other responses alone. This is called **jittering**. The new response has a density, so we can fit its median, and then cut that off at zero.
+
+# %%
+jittered = np.where(spent > 0, spent, sampler.uniform(-3, 0, 1000))
+smooth = npt.smoothing_spline(income, jittered, quantile=0.5)
+incomes = np.linspace(0, 10, 201)
+by_hand = np.maximum(0, smooth(incomes))
+packaged = npt.smoothing_spline(income, spent, quantile=0.5)
+print(f"at most {np.abs(packaged(incomes) - by_hand).max():.2f} from the package's fit")
+
 # %% jupyter={"source_hidden": true}
-# Draw each fit beside the truth. Check its error by (17.8), with n/df rows a place.
-ax, incomes = points(income, spent), np.linspace(0, 10, 201)
-for (tau, curve), colour in zip(curves.items(), ["C0", "C1"]):
-    truth = np.maximum(0, 0.6 * incomes - 3 + stats.norm.ppf(tau))
-    variance = tau * (1 - tau) / stats.norm.pdf(stats.norm.ppf(tau)) ** 2
-    assert np.mean((curve(incomes) - truth) ** 2) < variance * curve.df / 1000
-    ax.plot(incomes, curve(incomes), color=colour, label=f"{tau:.0%}")
-    ax.plot(incomes, truth, label="truth" if tau == 0.9 else None, **TRUTH)
-ax.set(xlabel="income", ylabel="spending")
-ax.legend(loc="upper left")
+# Draw both steps. Check each fit's error by (17.8), with n/df rows a place.
+truth = np.maximum(0, 0.6 * incomes - 3)
+for values, curve in (by_hand, smooth), (packaged(incomes), packaged):
+    assert np.mean((values - truth) ** 2) < np.pi / 2 * curve.df / 1000
+left, right = panels(["Jitter the zeros, and fit", "Cut the curve off at zero"])
+points(income, jittered, left).plot(incomes, smooth(incomes))
+points(income, spent, right).plot(incomes, by_hand, label="estimate")
+right.plot(incomes, truth, label="truth", **TRUTH)
+left.set(xlabel="income", ylabel="spending")
+right.set(xlabel="income")
+right.legend(loc="upper left")
 plt.show()
 
 # %% [markdown]
-# **Figure 17.5.** Quantile splines of a response that is censored at zero. Each true curve lies on the heap until the share of zeros falls below $\tau$, and then turns a corner, which the spline rounds off. One $\lambda$ serves the whole curve, so the freedom that the corner needs also lets the fit wander where the truth is straight.
+# **Figure 17.5.** The median of a response that is censored at zero. With the zeros spread between −3 and 0, the median is a smooth curve (left). Cutting it off supplies the corner, and puts the estimate exactly on the heap (right).
 #
-# On the flat stretch $Y$ has no density at its quantile, so (17.8) does not apply, and most residuals are almost zero. Pooled with the rest, they would make the density seem huge everywhere, and spoil the tilt. So where the curve rests on one of the three commonest values of $Y$, the package gives the rows little say in either. For those rows it moves the rounded corner instead of tilting the loss, by just enough to keep the curve on the heap. The larger the heap, the wider it keeps the rounding, and the band takes in that width.
+# The negative part of the left-hand curve depends on our choice of −3, but the part that we keep estimates the same thing for any choice. The limits of a band are cut off in the same way. The package takes these steps for you, with evenly spread numbers in place of random ones, so that a fit can be repeated. It treats an extreme that more than $\sqrt n$ rows share as a floor or a ceiling. For a large heap in the middle, such as a working week of 40 hours, it moves the other responses apart to make room, and closes the gap afterwards.
 #
-# A cubic spline cannot turn sharply, and the rounded loss blurs the turn further, so do not trust the band near the place where the curve leaves the heap. If the heap holds nine rows in ten, the blur can reach over much of the range; check the fit against sample quantiles within ranges of $x$. A response with only a few values, such as a rating from 1 to 5, is harder still, since its quantile curves are staircases. You will learn more by fitting $P(Y > k \mid x)$ for each $k$, with `family="binomial"` from [chapter 16](16_binary_and_count_responses.ipynb).
+# Counts, ratings and rounded measurements are tied at every value, so their quantile curves are staircases. Jittering spreads each value over its own step, and $T$ is then rounding. Here the package reports the smooth curve, because a chart of heights should not climb a centimetre at a time. Round it if you want the quantile of the recorded values. The band is widened to cover both.
+#
+# Straight lines need more care. A line for the median of $Y$ has to compromise between the flat stretch and the rising one, and jittering does not make the flat stretch straight either. **Powell's estimator** instead cuts off the line inside the loss, and minimises $\sum_i\rho_\tau\{Y_i - \max(0, b_i^\top\theta)\}$. A row at which the line is negative then has no effect on a small change in $\theta$. This suggests an algorithm: fit, set those rows aside, and fit again.
+
+# %%
+design = np.column_stack([np.ones(1000), income])
+line = plain = quantile_fit(design, spent, 0.5)
+for _ in range(30):
+    kept = design @ line > 0
+    line = quantile_fit(design[kept], spent[kept], 0.5)
+model = npt.additive("y ~ x", {"y": spent, "x": income}, quantile=0.5)
+print(f"slope: plain {plain[1]:.2f}, Powell's {line[1]:.2f}")
+print(f"additive: {model.params['x']:.2f}, standard error {model.bse['x']:.2f}")
+
+# %% jupyter={"source_hidden": true}
+# Check that the rows kept have settled, and compare each slope with the true one.
+assert np.array_equal(kept, design @ line > 0)
+assert abs(model.params["x"] - line[1]) < model.bse["x"]
+assert abs(line[1] - 0.6) < 2 * model.bse["x"] < (0.6 - plain[1]) / 2
+
+# %% [markdown]
+# The plain slope is about half the true 0.6, and Powell's is close to it. `additive` follows Powell, so its coefficients are the effects on the quantile wherever that is off the heap. Its `marginal_effects()` averages over all the rows, including those for which nothing changes. If the quantile never leaves the heap, the data cannot tell how far below it the line runs, and the package warns you.
 #
 # ### Two ways to go wrong
 #
@@ -638,7 +672,7 @@ assert min(low, high) > 1.5 * middle
 # ## What to remember
 #
 # - A quantile minimises the expected check loss. Put that loss in place of the squares, and a line, a local line or a spline estimates a conditional quantile.
-# - Quantiles follow increasing transformations, so fit them on a convenient scale. Censoring leaves the quantiles above the floor unchanged. Outer quantiles need much more data than the median, and separate fits can cross.
+# - Quantiles follow increasing transformations, so fit them on a convenient scale. Censoring leaves the quantiles above the floor unchanged, so you may jitter a heap, fit, and cut the curve off. Outer quantiles need much more data than the median, and separate fits can cross.
 # - A median has bounded influence in $y$ and a breakdown point of one half. It is not safe from leverage points, or from a run of bad rows.
 # - To estimate a variance function, smooth the squared residuals.
 # - A confidence band is for a curve, and a prediction interval for an observation. Split conformal intervals cover exchangeable rows on average, but need not cover at each $x$.
@@ -664,6 +698,6 @@ assert min(low, high) > 1.5 * middle
 #
 # ## Further reading
 #
-# Quantile regression is due to Koenker and Bassett (1978), and Koenker (2005) is the standard text. Yu and Jones (1998) study the local line. Koenker, Ng and Portnoy (1994) fit quantile splines with a different penalty from (17.7), and Fasiolo and others (2021) use a rounded loss for additive models, as R's `qgam` does. For rearrangement, see Chernozhukov, Fernández-Val and Galichon (2010).
+# Quantile regression is due to Koenker and Bassett (1978), and Koenker (2005) is the standard text. Yu and Jones (1998) study the local line. Koenker, Ng and Portnoy (1994) fit quantile splines with a different penalty from (17.7), and Fasiolo and others (2021) use a rounded loss for additive models, as R's `qgam` does. Machado and Santos Silva (2005) jitter counts, and Powell (1986) treats censoring. For rearrangement, see Chernozhukov, Fernández-Val and Galichon (2010).
 #
 # Huber (1964) found a compromise between the mean and the median, and Hampel (1974) explains the influence function. Fan and Yao (1998) analyse the smoothing of squared residuals. Conformal prediction is the subject of Vovk, Gammerman and Shafer (2005); Lei and others (2018) treat regression, and Romano, Patterson and Candès (2019) combine it with quantile curves. The Melbourne example comes from Hyndman, Bashtannyk and Grunwald (1996). Full references are in the [bibliography](../docs/bibliography.md).

@@ -1,0 +1,77 @@
+"""Quantiles of responses with ties. Each response is a function of a uniform z."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from crossed_trials import TERMS, holds_effect
+from designs import Generator, curve
+from scipy import stats
+from trial import Case, Scores, covered, quantile_scores, rejects
+
+import npteach as npt
+from npteach.core.inputs import Array
+
+
+def claims(x: Array, z: Array) -> Array:
+    """Losses less a deductible, which leaves nothing of five in six."""
+    return (stats.gamma.ppf(z, 2, scale=1 + 2 * x**2) - 5.5).clip(0)
+
+
+def marks(x: Array, z: Array) -> Array:
+    """A hard test: some score nothing, and some score full marks."""
+    return (50 + 60 * np.tanh(4 * x - 2) + 12 * stats.t.ppf(z, 5)).clip(0, 100)
+
+
+def raises(x: Array, z: Array) -> Array:
+    """Changes in pay, with small cuts and small rises turned into a freeze."""
+    wanted = 2 * curve(x) - 4.6 + 1.5 * stats.gumbel_r.ppf(z)
+    return wanted - wanted.clip(-1.5, 0.5)
+
+
+def visits(x: Array, z: Array) -> Array:
+    return stats.nbinom.ppf(z, 2, 2 / (2 + np.exp(curve(x) - 1.5)))
+
+
+def stars(x: Array, z: Array) -> Array:
+    return 1.0 + np.digitize(curve(x) + stats.logistic.ppf(z) / 2, [0, 0.6, 1.2, 2.2])
+
+
+def spline(level: float, at: Callable, n: int, rng: Generator) -> Scores:
+    return quantile_scores(rng.beta(1.3, 1.3, n), at, stats.uniform(), level, rng)
+
+
+def model(level: float, floor: float, n: int, rng: Generator) -> Scores:
+    """Above the floor, d adds 0.4 to every quantile, and z does nothing."""
+    (x, z), d, law = rng.random((2, n)), rng.binomial(1, 0.3, n), stats.logistic(0, 0.5)
+    y = (curve(x) + 0.4 * d + law.rvs(n, random_state=rng)).clip(floor)
+    data = {"y": y, "x": x, "z": z, "d": d == 1}
+    fit = npt.additive("y ~ s(x) + s(z) + d", data, quantile=level)
+    q = curve(x) + law.ppf(level)
+    average = np.mean((q + 0.4).clip(floor) - q.clip(floor))
+    return {
+        ("additive", "interval"): covered(*fit.conf_int().to_numpy()[-1], 0.4),
+        ("additive", "size"): rejects(fit.summary()[TERMS].p["s(z)"]),
+        ("marginal_effects", "interval"): holds_effect(fit, "d[True]", average),
+    }
+
+
+SPLINES = {
+    "0.9 of claims over a deductible": (0.9, claims),
+    "0.3 of marks from 0 to 100": (0.3, marks),
+    "median of pay rises, with freezes": (0.5, raises),
+    "0.75 of counts": (0.75, visits),
+    "median of five-star ratings": (0.5, stars),
+}
+MODELS = {"median, half at a floor": (0.5, 2.2), "0.9, most at a floor": (0.9, 3.4)}
+CASES = [
+    *(
+        Case("ties", k, n, repeats, partial(spline, *v, n))
+        for k, v in SPLINES.items()
+        for n, repeats in [(300, 150), (3000, 60)]
+    ),
+    *(
+        Case("ties", f"{k}, in `additive`", 1000, 300, partial(model, *v, 1000))
+        for k, v in MODELS.items()
+    ),
+]
