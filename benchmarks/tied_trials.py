@@ -37,14 +37,29 @@ def stars(x: Array, z: Array) -> Array:
     return 1.0 + np.digitize(curve(x) + stats.logistic.ppf(z) / 2, [0, 0.6, 1.2, 2.2])
 
 
+def sleep(x: Array, z: Array) -> Array:
+    """Hours of sleep, which many report as 7 or, above all, as 8."""
+    hours = 9.6 - curve(x) + 0.55 * stats.logistic.ppf(z)
+    return np.interp(
+        hours, [-9, 6.6, 6.8, 7.2, 7.4, 8.6, 9, 25], [-9, 6.6, 7, 7, 8, 8, 9, 25]
+    )
+
+
+def catches(x: Array, z: Array) -> Array:
+    """Zero-inflated counts."""
+    none = 0.75 - 0.6 * x
+    return stats.poisson.ppf(((z - none) / (1 - none)).clip(1e-9), 2 * curve(x))
+
+
 def spline(level: float, at: Callable, n: int, rng: Generator) -> Scores:
     return quantile_scores(rng.beta(1.3, 1.3, n), at, stats.uniform(), level, rng)
 
 
-def model(level: float, floor: float, n: int, rng: Generator) -> Scores:
-    """Above the floor, d adds 0.4 to every quantile, and z does nothing."""
+def model(level: float, floor: float, strays: float, n: int, rng: Generator) -> Scores:
+    """Above the floor, d adds 0.4 and z nothing. Some of the rest stray below it."""
     (x, z), d, law = rng.random((2, n)), rng.binomial(1, 0.3, n), stats.logistic(0, 0.5)
     y = (curve(x) + 0.4 * d + law.rvs(n, random_state=rng)).clip(floor)
+    y -= (y == floor) * rng.binomial(1, strays, n) * rng.exponential(size=n)
     data = {"y": y, "x": x, "z": z, "d": d == 1}
     fit = npt.additive("y ~ s(x) + s(z) + d", data, quantile=level)
     q = curve(x) + law.ppf(level)
@@ -62,8 +77,14 @@ SPLINES = {
     "median of pay rises, with freezes": (0.5, raises),
     "0.75 of counts": (0.75, visits),
     "median of five-star ratings": (0.5, stars),
+    "0.4 of hours, heaped at 7 and 8": (0.4, sleep),
+    "0.6 of zero-inflated counts": (0.6, catches),
 }
-MODELS = {"median, half at a floor": (0.5, 2.2), "0.9, most at a floor": (0.9, 3.4)}
+MODELS = {
+    "median, half at a floor": (0.5, 2.2, 0),
+    "0.9, most at a floor": (0.9, 3.4, 0),
+    "0.7, a floor with strays": (0.7, 2.6, 0.06),
+}
 CASES = [
     *(
         Case("ties", k, n, repeats, partial(spline, *v, n))

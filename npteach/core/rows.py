@@ -117,19 +117,23 @@ class Rows(Frozen):
     def originals(self) -> Array | None:
         """A label that exact copies of a row share, or None if there are no copies.
 
-        Equal rows are copies only if the response is continuous, which is to say that
-        its values are hardly ever met at two different x. Otherwise they are chance.
+        Equal rows are copies only if the response is continuous: neighbouring values
+        mostly have different x, yet hardly any value is met at two. Otherwise they are
+        chance. So is a heap if x has ties, as when all the zeros are in one group.
         """
         if self.y is None or np.all(np.diff(np.sort(self.y))):
             return None
-        label, values = pd.factorize(self.y)
-        shared = np.zeros(len(values), bool)
+        label, values = pd.factorize(self.y, sort=True)
+        shared, mixed = np.zeros(len(values), bool), np.zeros(len(values) - 1, bool)
         for x in np.atleast_2d(self.x.T):
             one = np.empty(len(values))
             one[label] = x
             shared[label[x != one[label]]] = True
-        if shared.mean() > 0.1:
+            mixed |= one[1:] != one[:-1]
+        if shared.mean() > 0.1 or 2 * mixed.sum() <= len(mixed):
             return None
+        if not mixed.all():
+            shared |= (count := np.bincount(label)) > without_heaps(count)
         alone = len(values) + np.arange(len(self))
         return pd.factorize(np.where(shared[label], alone, label))[0]
 
@@ -359,4 +363,4 @@ def without_heaps(count: Array) -> Array:
     >>> without_heaps(np.array([50, 1, 2, 1, 1]))
     array([6, 1, 2, 1, 1])
     """
-    return np.minimum(count, 3 * median_filter(count, 5, mode="mirror"))
+    return np.minimum(count, 3 * median_filter(np.pad(count, 2, "reflect"), 5)[2:-2])

@@ -123,7 +123,7 @@ def regression_moments(
         family, centre, shares = m._fit.family, m._f(t), m._influence(t)
         fit, leverage = m._fit, m.leverage
         score = m.residuals if fit.squares else fit.influence / rows.w
-        unit = np.ones(1) if fit.squares else family.slope(fit.eta)
+        unit = np.ones(1) if fit.squares else family.variance(fit.eta)
     else:
         score, leverage, unit = *np.nan_to_num([m.residuals, m.leverage]), np.ones(1)
         if correct_bias:  # A local quadratic, at the Gaussian h that smooths as m does.

@@ -51,8 +51,8 @@ def additive(
         A frame, or a dictionary of columns.
     family, quantile
         As in `smoothing_spline`. Fitted values are on the response's scale, and
-        components on the link's. A quantile rests on a heap, such as a floor at 0, and
-        its coefficients and components are then the effects where it is off the heap.
+        components on the link's. A quantile takes a floor or a ceiling as censoring, so
+        its coefficients and components are the effects where it is clear of them.
     weights, cluster
         Sampling weights, and labels of rows that share noise; or their columns' names.
     cov_type

@@ -11,7 +11,15 @@ import numpy as np
 import pandas as pd
 from scipy.special import gammaln, stdtrit, xlogy
 
-from ..core.inputs import Array, as_numbers, as_pandas, as_points, number, one_of
+from ..core.inputs import (
+    Array,
+    as_level,
+    as_numbers,
+    as_pandas,
+    as_points,
+    number,
+    one_of,
+)
 from ..core.plotting import Axes
 from ..core.rows import chunks
 from ..regression.families import Family
@@ -242,7 +250,7 @@ class AdditiveModel(CoefficientModel):
         if at is None:
             table["partial_residual"] = effect + self._working_residuals
         if level is not None:
-            level = number(level, "level, the coverage,", 0.5, 1)
+            level = as_level(number(level, "level, the coverage,", 0.5, 1))
             half = stdtrit(self._df_component(name, values), (1 + level) / 2) * se
             table = table.assign(lower=effect - half, upper=effect + half)
         return table
@@ -271,6 +279,7 @@ class AdditiveModel(CoefficientModel):
         if tau := getattr(fit.family, "tau", None):
             facts |= {"quantile": tau, "share below": fit.rows.mean(self.residuals < 0)}
             if heaped := fit.rows.mean(np.isin(self.fitted, fit.family.heaps)):
+                facts |= {"share at or below": fit.rows.mean(self.residuals <= 0)}
                 facts |= {"share fitted on a heap": heaped}
         else:
             facts |= {"dispersion": self.dispersion, "R²": self.r_squared}

@@ -27,7 +27,7 @@ def covariance(fit: PenalisedFit, df_resid: float) -> Array:
     """
     turns, costs = zip(*(_rougher(fit, j) for j in range(-1, len(fit.smooths))))
     T, cost = block_diag(*turns), np.concatenate(costs)
-    X, unit = fit.X, fit.family.slope(fit.eta)
+    X, unit = fit.X, fit.family.variance(fit.eta)
     M = score_variance(X, fit.influence, lambda: fit.leverage, fit.rows, df_resid, unit)
     sigma2, effects = noise(fit)
     prior = np.repeat([0, *sigma2 * effects], [*map(len, costs)])
@@ -122,7 +122,7 @@ def _score_tests(
         return []
     null = fit.refit(fit.rows, dropped)
     left = np.eye(fit.X.size)[:, tested] - null.V @ null.G[:, tested]
-    e, unit = null.influence, fit.rows.w**2 * null.family.slope(null.eta)
+    e, unit = null.influence, fit.rows.w**2 * null.family.variance(null.eta)
     fillings = [score_products(fit.X, e, fit.rows)]
     if pooled:
         fillings.append(fit.X.gram(unit * (e @ e) / unit.sum()))

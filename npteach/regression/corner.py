@@ -14,7 +14,7 @@ from .penalised import PenalisedFit, inverse
 
 def first_loss(loss: Quantile, rows: Rows) -> Quantile:
     """The loss for the residuals of a constant."""
-    return _rounded(loss, rows.y, _spread(rows.y), 0.0, 0, np.ones(len(rows)))
+    return _rounded(loss, rows, rows.y, _spread(rows.y), 0.0, 0, np.ones(len(rows)))
 
 
 def suit_loss(fit: PenalisedFit, rows: Rows) -> None:
@@ -39,27 +39,31 @@ def suit_loss(fit: PenalisedFit, rows: Rows) -> None:
     pull = (size - rows.mean(np.sign(e - middle)) * (inner - middle)) / scale
     df = X.spans[0].stop + fit.df.sum()
     say = np.ones(len(e))
-    if loss.censored and loss.jitter:  # Rows beyond count only if few are inside.
-        inside = loss.jitter.depth(fit.eta) > 0
-        say[~inside] = df / (df + inside.sum())
-    fit.family = _rounded(loss, e, scale, pull - rows.mean(pull), df, say)
+    if loss.censored and loss.jitter and len(loss.heaps):
+        jitter, heaped = loss.jitter.censoring(rows.y, fit.eta, loss.tau)
+        # Rows fitted at a bound count if it is hardly a heap, or if few rows are left.
+        say = np.maximum((1 - heaped) ** 2, df / (df + np.sum(heaped == 0)))
+        loss = replace(loss, jitter=jitter)
+    fit.family = _rounded(loss, rows, e, scale, pull - rows.mean(pull), df, say)
     fit.move_to(fit.theta, fit.eta)
 
 
 def _rounded(
-    loss: Quantile, e: Array, scale: Any, pull: Any, df: float, say: Array
+    loss: Quantile, rows: Rows, e: Array, scale: Any, pull: Any, df: float, say: Array
 ) -> Quantile:
     """The loss for residuals e with this local scale and say, in a fit of this df.
 
-    The corner spans more rows as n grows, and a smaller share of them. ``pull`` is each
-    row's influence on the log of the scale.
+    The corner spans more rows as n grows, and a smaller share of them. If there is no
+    noise it would close, so b is at least share × scale/2, two thirds of its value for
+    a normal median. ``pull`` is each row's influence on the log of the scale.
     """
-    e = (e - _quantile(e, loss.tau, say)) / scale
-    share = min(((df + 2) / say.sum()) ** 0.4, 0.5)
-    b = max(_quantile(np.abs(e), share, say), share) / 2
+    w = rows.weighted(say)
+    e = (e - _quantile(e, loss.tau, w)) / scale
+    share = min(((df + 2) * (w @ w) / w.sum() ** 2) ** 0.4, 0.5)
+    b = max(_quantile(np.abs(e), share, w), share) / 2
     below = expit(-e / b)
     slope = below * (1 - below)
-    level, near, lean = np.array([below, slope, slope * e / b]) @ say / say.sum()
+    level, near, lean = np.array([below, slope, slope * e / b]) @ w / w.sum()
     tilt, indirect = level - loss.tau, -lean * pull * say
     return replace(loss, b=b * scale, tilt=tilt, near=near, indirect=indirect, say=say)
 

@@ -38,6 +38,14 @@ class Family:
         """dμ/dη."""
         return np.broadcast_to(1.0, np.shape(eta))
 
+    def derivative(self, eta: Array) -> Array:
+        """dμ/dη exactly, even where ``slope`` is smoothed for standard errors."""
+        return self.slope(eta)
+
+    def variance(self, eta: Array) -> Array:
+        """That of each row's score, up to a constant."""
+        return self.slope(eta)
+
     def start(self, rows: Rows) -> float:
         """The best constant η."""
         return rows.mean(rows.y)
@@ -140,17 +148,25 @@ class Quantile(Family):
 
     @property
     def heaps(self) -> Array:
-        return self.jitter.heaps[::2] if self.jitter else super().heaps
+        return self.jitter.heaps if self.jitter else super().heaps
 
     def mean(self, eta: Array) -> Array:
         return self.jitter.curve(eta) if self.jitter else eta
 
     def slope(self, eta: Array) -> Array:
-        """A smooth bound on dμ/dη, since a curve on a heap may be about to leave it."""
-        if not (self.censored and self.jitter):
+        """dμ/dη over a width b, since a curve on a heap may be about to leave it."""
+        return np.maximum(self._secant(eta, np.mean(self.b)), np.min(self.say))
+
+    def derivative(self, eta: Array) -> Array:
+        return self._secant(eta, 1e-6 * np.mean(self.b))
+
+    def variance(self, eta: Array) -> Array:
+        return np.broadcast_to(self.say**2, np.shape(eta))
+
+    def _secant(self, eta: Array, h: Any) -> Array:
+        if not len(self.heaps):
             return super().slope(eta)
-        inside = expit(self.jitter.depth(eta) / np.mean(self.b))
-        return np.maximum(inside, np.min(self.say))
+        return (self.mean(eta + h) - self.mean(eta - h)) / (2 * h)
 
     def limits(self, lower: Array, upper: Array) -> tuple[Array, Array]:
         """They also hold the quantile of rounded values, which moves in steps."""

@@ -143,8 +143,7 @@ class SmoothingSpline(LinearSmoother):
             links = {"binomial": 1 - 2 * family.mean(f), "poisson": 1}
             link = links.get(family.name, 0)
             extra = (order - 1) * link * self._f(t, 1) ** 2
-            resting = np.isin(family.mean(f), family.heaps)
-            return np.where(resting, 0, family.slope(f) * (self._f(t, order) + extra))
+            return family.derivative(f) * (self._f(t, order) + extra)
 
         return at_points(derivative, t)
 

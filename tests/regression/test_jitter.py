@@ -187,3 +187,76 @@ def test_a_quantile_that_never_leaves_a_heap_is_named():
     with pytest.warns(UserWarning, match="0.25 quantile of y is 0 at every row"):
         model = npt.additive("y ~ x", data, quantile=0.25)
     assert_array_equal(model.marginal_effects().effect, 0)
+
+
+@pytest.mark.parametrize("strays", [[-0.01], [-999] * 20, -np.linspace(0.1, 1, 200)])
+def test_some_negative_values_leave_a_heap_of_zeros_a_floor(strays):
+    x, y = sample("floor", n=2000)
+    clean = npt.additive("y ~ x", {"x": x, "y": y}, quantile=0.5)
+    y[np.flatnonzero(y == 0)[: len(strays)]] = strays
+    model = npt.additive("y ~ x", {"x": x, "y": y}, quantile=0.5)
+    assert np.all(abs(model.params - clean.params) < clean.bse / 2)
+    assert model.predict({"x": -1}) == 0
+
+
+def test_a_model_passes_a_heap_where_the_data_do():
+    rng = np.random.default_rng(0)
+    group = 1.0 * (np.arange(2000) < 100)
+    y = np.where(group, rng.normal(-5, 1, 2000), rng.normal(size=2000).clip(0))
+    model = npt.additive("y ~ g", {"g": group, "y": y}, quantile=0.75)
+    exact = [np.quantile(y[group == g], 0.75) for g in (0, 1)]
+    assert_allclose(model.predict({"g": [0, 1]}), exact, atol=0.2)
+
+
+def test_a_code_for_missing_leaves_the_median_of_a_few_values():
+    x, y = sample("floor", n=1000)
+    fit = npt.smoothing_spline(x, np.r_[999, y[1:] > 0], quantile=0.5)
+    assert_array_equal(fit([0.1, 0.9]).round(), [0, 1])
+
+
+def test_a_zero_inflated_count_rests_on_zero():
+    rng = np.random.default_rng(0)
+    x = rng.random(1000)
+    y = rng.binomial(1, 0.65, 1000) * rng.poisson(20 + 20 * x)
+    assert not npt.smoothing_spline(x, y, quantile=0.25)([0.2, 0.5, 0.8]).any()
+
+
+@pytest.mark.parametrize("tau", [0.25, 0.9])
+def test_a_table_of_frequencies_gives_the_curve_of_its_rows(tau):
+    x, y = sample("rating", n=5000)
+    rows = pd.DataFrame({"x": x.round(1), "y": y})
+    table, t = rows.value_counts().reset_index(), [0.2, 0.5, 0.8]
+    pooled = npt.smoothing_spline(
+        table.x, table.y, quantile=tau, weights=table["count"]
+    )
+    whole = npt.smoothing_spline(rows.x, rows.y, quantile=tau)
+    assert_allclose(pooled(t), whole(t), atol=0.25)  # A quarter of a step.
+
+
+@pytest.mark.parametrize("groups", [2, 6])
+def test_zeros_in_one_group_are_not_copies_of_a_row(groups):
+    rng = np.random.default_rng(0)
+    g = rng.integers(groups, size=3000)
+    y = rng.lognormal(3, 0.5, 3000) * ((g > 0) | (rng.random(3000) < 0.3))
+    data, by = {"g": g, "y": y}, pd.Series(y).groupby(g)
+    assert npt.additive("y ~ C(g)", data).bse.iloc[0] == pytest.approx(
+        by.sem()[0], 0.01
+    )
+    medians = npt.additive("y ~ C(g)", data, quantile=0.5).predict({"g": range(groups)})
+    assert_allclose(medians, by.median(), rtol=0.03)
+
+
+def test_rounded_values_in_groups_far_apart_are_not_copies():
+    g = np.arange(2000) % 2
+    y = np.random.default_rng(0).normal(40 * g, 3).round()
+    se = npt.additive("y ~ C(g)", {"g": g, "y": y}).bse.iloc[0]
+    assert se == pytest.approx(stats.sem(y[g == 0]), rel=0.01)
+
+
+def test_a_huge_fill_value_does_not_make_the_rest_look_tied():
+    x, y = sample("rounded")
+    large, huge = (
+        npt.smoothing_spline(x, np.r_[fill, y[1:]], quantile=0.5)
+        for fill in (100, 1e30)
+    )
+    assert_allclose(huge.fitted, large.fitted, atol=1e-3)
