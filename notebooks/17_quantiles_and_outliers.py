@@ -21,12 +21,13 @@
 # By the end you will be able to
 #
 # - estimate a quantile curve by minimising the check loss, and draw a reference chart;
+# - fit a quantile of a response that is censored, or has ties;
 # - say which outliers a median resists, in terms of influence and breakdown;
 # - estimate a variance function;
 # - tell a prediction interval from a confidence band, and build one whose coverage is guaranteed;
 # - recognise when only the whole conditional density will do.
 #
-# You need conditional densities from [chapter 7](07_multivariate.ipynb), the local line and the smoothing spline from [chapter 10](10_local_polynomials_and_splines.ipynb), and bands from [chapter 14](14_uncertainty.ipynb). Allow about two and a half hours, and two more for the problems.
+# You need conditional densities from [chapter 7](07_multivariate.ipynb), the local line and the smoothing spline from [chapter 10](10_local_polynomials_and_splines.ipynb), `additive` from [chapter 11](11_additive_models.ipynb), bands from [chapter 14](14_uncertainty.ipynb), and marginal effects from [chapter 16](16_binary_and_count_responses.ipynb). Allow about three hours, and two more for the problems.
 
 # %%
 import matplotlib.pyplot as plt
@@ -248,7 +249,7 @@ plt.show()
 # %% [markdown]
 # **Figure 17.3.** A reference chart: the 5th, 50th and 95th percentiles of GAG by age, fitted to the logarithms and transformed back. Each has a pointwise confidence band, nominally of 95%. The bands flare at both ends, where the top one leaves the frame. At the oldest age it rests on a single child with a high value, and says almost nothing.
 #
-# A **reference chart** like this answers the paediatrician. Nine in ten five-year-olds lie between about 6 and 13, so a value of 20, ordinary in a one-year-old, is high at five. In the table, the two methods agree on the median to about 2%, but differ by up to about 8% on the outer curves.
+# A **reference chart** like this answers the paediatrician. Nine in ten five-year-olds lie between about 6 and 13, so a value of 20, ordinary in a one-year-old, is high at five. In the table, the two methods agree on the median to about 2%, but differ by up to a tenth on the outer curves.
 #
 # ### How precise is a quantile?
 #
@@ -327,7 +328,9 @@ explore(draw, df=[2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20])
 #
 # ### A heap of zeros
 #
-# Spending and hours of work are often exactly zero, and surveys record high incomes at a ceiling. Suppose that we see $Y = \max(0, Y^*)$, where $Y^*$ is what a household would spend if it could spend less than nothing. This is **censoring**. The map $T(y) = \max(0, y)$ is not strictly increasing, but it never reverses an order, and that is enough for equivariance: $Y \le y$ and $Y^* \le y$ are the same event for every $y \ge 0$. So the quantile curve of $Y$ is that of $Y^*$, cut off at zero. Where it is positive, censoring has not moved it at all, whereas the mean moves wherever a zero can occur. A ceiling works in the same way. We simulate $Y^*$ as a line of slope 0.6 plus standard normal noise.
+# Spending and hours of work are often exactly zero, and surveys record high incomes at a ceiling. Suppose that we see $Y = \max(0, Y^*)$, where $Y^*$ is what a household would spend if it could spend less than nothing. This is **censoring**. The map $T(y) = \max(0, y)$ is not strictly increasing, but it never reverses an order, and that is enough for equivariance: $Y \le y$ and $Y^* \le y$ are the same event for every $y \ge 0$. So the quantile curve of $Y$ is that of $Y^*$, cut off at zero. Where it is positive, censoring has not moved it at all, whereas the mean moves wherever a zero can occur. The same is true of a ceiling.
+#
+# To see what this asks of an estimator, let $Y^*$ be $0.6x - 3$ plus standard normal noise. The median of $Y$ is then $\max(0, 0.6x - 3)$.
 
 # %%
 sampler = np.random.default_rng(1)
@@ -338,7 +341,7 @@ print(f"{np.mean(spent == 0):.0%} of the responses are zero")
 # %% [markdown]
 # The median of $Y$ is hard to fit as it stands. It has a corner where it leaves zero, which a cubic spline cannot turn. Before that corner $Y$ has no density at its median, so (17.8) fails, and with it our weights and standard errors.
 #
-# Equivariance offers a way out. We cannot recover $Y^*$, but the argument holds for *any* variable whose positive part is $Y$. So we make one up: replace each zero by a negative number, drawn uniformly, and leave the other responses alone. This is called **jittering**. The new response has a density, so we can fit its median, and then cut that off at zero.
+# Equivariance offers a way out. We cannot recover $Y^*$, but the argument holds for *any* variable that gives $Y$ when it is cut off at zero. So we make one up: replace each zero by a negative number, drawn uniformly, and leave the other responses alone. This is called **jittering** the response. The new response has a density, so we can fit its median, and then cut that off at zero.
 
 # %%
 jittered = np.where(spent > 0, spent, sampler.uniform(-3, 0, 1000))
@@ -349,7 +352,7 @@ packaged = npt.smoothing_spline(income, spent, quantile=0.5)
 print(f"at most {np.abs(packaged(incomes) - by_hand).max():.2f} from the package's fit")
 
 # %% jupyter={"source_hidden": true}
-# Draw both steps. Check each fit's error by (17.8), with n/df rows a place.
+# Draw both steps. Each fit should err less than a median of n/df rows does, by (17.8).
 truth = np.maximum(0, 0.6 * incomes - 3)
 for values, curve in (by_hand, smooth), (packaged(incomes), packaged):
     assert np.mean((values - truth) ** 2) < np.pi / 2 * curve.df / 1000
@@ -365,11 +368,13 @@ plt.show()
 # %% [markdown]
 # **Figure 17.5.** The median of a response that is censored at zero. With the zeros spread between −3 and 0, the median is a smooth curve (left). Cutting it off supplies the corner, and puts the estimate exactly on the heap (right).
 #
-# The negative part of the left-hand curve depends on our choice of −3, but the part that we keep estimates the same thing for any choice. The limits of a band are cut off in the same way. The package takes these steps for you, with evenly spread numbers in place of random ones, so that a fit can be repeated. It treats an extreme that more than $\sqrt n$ rows share as a floor or a ceiling. For a large heap in the middle, such as a working week of 40 hours, it moves the other responses apart to make room, and closes the gap afterwards.
+# The negative part of the left-hand curve depends on our choice of −3, but the part that we keep has the same target for any choice. What changes is how easy that target is to estimate. If the zeros are spread far more narrowly or widely than the other responses, the corner comes back (Problem 17.8), so we gave them a similar range.
 #
-# Counts, ratings and rounded measurements are tied at every value, so their quantile curves are staircases. Jittering spreads each value over its own step, and $T$ is then rounding. Here the package reports the smooth curve, because a chart of heights should not climb a centimetre at a time. Round it if you want the quantile of the recorded values. The band is widened to cover both.
+# The package takes these steps for you, and cuts off the limits of a band in the same way. It uses evenly spread numbers in place of random ones, so that a fit can be repeated. The idea also serves for a heap in the middle, such as a working week of 40 hours. Suppose that the 40s are spread from 35 to 45, with the shorter weeks squeezed in below them and the longer ones above. The order is kept, so $T$ takes everything from 35 to 45 back to 40, and the fitted curve has a flat stretch there.
 #
-# Straight lines need more care. A line for the median of $Y$ has to compromise between the flat stretch and the rising one, and jittering does not make the flat stretch straight either. **Powell's estimator** instead cuts off the line inside the loss, and minimises $\sum_i\rho_\tau\{Y_i - \max(0, b_i^\top\theta)\}$. A row at which the line is negative then has no effect on a small change in $\theta$. This suggests an algorithm: fit, set those rows aside, and fit again.
+# Counts, ratings and measurements to the nearest unit are tied at every value, so their quantile curves are staircases. If each value is spread over its own step, $T$ picks the nearest whole number. Here the package reports the smooth curve, because a chart of heights should not climb a centimetre at a time. The nearest whole number to it estimates the quantile of the recorded values, though not reliably near a step. The band is widened to cover both the smooth curve and the staircase.
+#
+# Straight lines need more care. A line for the median of $Y$ has to compromise between the flat stretch and the rising one, and jittering does not make the flat stretch straight either. **Powell's estimator** instead cuts off the line inside the loss, and minimises $\sum_i\rho_\tau\{Y_i - \max(0, b_i^\top\theta)\}$. If the line is negative at a row, a small change in $\theta$ leaves that row's loss as it was. This suggests an algorithm: fit, set those rows aside, and repeat. The loss is not convex, so from a poor start it can stop at a local minimum, or keep no rows at all.
 
 # %%
 design = np.column_stack([np.ones(1000), income])
@@ -380,15 +385,17 @@ for _ in range(30):
 model = npt.additive("y ~ x", {"y": spent, "x": income}, quantile=0.5)
 print(f"slope: plain {plain[1]:.2f}, Powell's {line[1]:.2f}")
 print(f"additive: {model.params['x']:.2f}, standard error {model.bse['x']:.2f}")
+print(f"average marginal effect: {model.marginal_effects().effect['x']:.2f}")
 
 # %% jupyter={"source_hidden": true}
 # Check that the rows kept have settled, and compare each slope with the true one.
 assert np.array_equal(kept, design @ line > 0)
 assert abs(model.params["x"] - line[1]) < model.bse["x"]
 assert abs(line[1] - 0.6) < 2 * model.bse["x"] < (0.6 - plain[1]) / 2
+assert model.marginal_effects().eval("lower < 0.3 < upper")["x"]
 
 # %% [markdown]
-# The plain slope is about half the true 0.6, and Powell's is close to it. `additive` follows Powell, so its coefficients are the effects on the quantile wherever that is off the heap. Its `marginal_effects()` averages over all the rows, including those for which nothing changes. If the quantile never leaves the heap, the data cannot tell how far below it the line runs, and the package warns you.
+# Powell's slope is close to the true 0.6. `additive` follows Powell at a floor or a ceiling, so its coefficient is the effect of income on the median for those whose median is above zero. For the poorer half, a little more income changes nothing, and so the effect averaged over everyone is 0.3. The plain slope comes near that average, but its line fits neither half. If a quantile never leaves the floor, the data cannot tell how far below it the line runs, and the package warns you.
 #
 # ### Two ways to go wrong
 #
@@ -695,6 +702,8 @@ assert min(low, high) > 1.5 * middle
 # **Problem 17.6.** A linear smoother has matrix $S$. The noise is independent with variance $\sigma^2$, and $\hat m(X_i)$ has bias $\beta_i$. (a) Show that the $i$th residual has mean square $\beta_i^2 + \sigma^2(1 - 2S_{ii} + \sum_jS_{ij}^2)$. (b) Another estimate of the variance is $\sum_iW_iY_i^2 - (\sum_iW_iY_i)^2$. For noiseless data $Y = cX$, a Gaussian kernel and a dense uniform design, show that it gives $c^2h^2$ away from the ends. What does (17.12) give, if $\hat m$ is a local line?
 #
 # **Problem 17.7.** Conformity scores are independent, with a continuous distribution function $G$. (a) What is the least $N$ that gives a finite 95% interval? (b) Given the calibration set, the coverage is $G(r)$. Show that it has the Beta$(k, N + 1 - k)$ distribution, and find its standard deviation for $N = 99$ and $\alpha = 0.1$. (c) One tenth of a population has $Y$ uniform on $[-100, 100]$, and the rest uniform on $[-1, 1]$. With $\hat m = 0$, $\alpha = 0.1$ and a very large $N$, find the coverage in each group, and propose a cure. *Hint:* for (b), follow the proof of Proposition 6.2. The Beta$(a, b)$ distribution has mean $p = a/(a + b)$ and variance $p(1 - p)/(a + b + 1)$.
+#
+# **Problem 17.8.** A response $Y \ge 0$ is zero with probability $p$, and each zero is replaced by a uniform draw from $(-w, 0)$. (a) Show that the $\tau$-quantile becomes $-w(1 - \tau/p)$ if $p > \tau$, and is otherwise unchanged. (b) Let $Y = \max(0, \mu + Z)$, with $Z$ standard normal. For which $w$ does the jittered median, as a function of $\mu$, have no corner at 0? (c) Is it then a straight line? What follows for a linear model?
 #
 # ## Further reading
 #

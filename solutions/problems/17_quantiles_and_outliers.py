@@ -185,3 +185,31 @@ def coverages(r):
 
 r = optimize.brentq(lambda r: coverages(r) @ [0.9, 0.1] - 0.9, 0, 100)
 assert np.allclose(coverages(r), [0.999, 0.01], atol=2e-4)
+
+# %% [markdown]
+# ## Problem 17.8
+#
+# *How widely should a heap be jittered?*
+#
+# (a) For $-w \le t \le 0$, the jittered response is at most $t$ with probability $p(1 + t/w)$. If $p > \tau$, this reaches $\tau$ at $t = -w(1 - \tau/p)$. For $t \ge 0$ the distribution function is that of $Y$, so if $p \le \tau$ the quantile is that of $Y$ too.
+#
+# (b) Here $p = \Phi(-\mu)$. For $\mu \ge 0$ the median is $\mu$, with slope 1. For $\mu < 0$ it is $-w\{1 - 1/(2p)\}$, whose slope is $w\phi(\mu)/(2p^2)$. At $\mu = 0$ that is $2w\phi(0)$, so the slopes agree if $w = 1/\{2\phi(0)\} = 1.25$. This is the width at which the jittered zeros have the same density as the responses just above them.
+#
+# (c) No. As $\mu \to -\infty$ every response is zero, and the median levels off at $-w/2$. A spline can follow that bend, but a line fitted to all the rows is pulled by it, and by an amount that depends on $w$. This is why Powell's estimator sets those rows aside.
+
+# %%
+w = 1 / (2 * stats.norm.pdf(0))
+
+
+def jittered_median(mu):
+    def cdf(t):
+        return stats.norm.cdf(t - mu) if t > 0 else stats.norm.cdf(-mu) * (1 + t / w)
+
+    return optimize.brentq(lambda t: cdf(t) - 0.5, -w, 10)
+
+
+Y = rng.normal(-1, 1, 200_000)
+drawn = np.median(np.where(Y > 0, Y, rng.uniform(-w, 0, len(Y))))
+assert abs(drawn + w * (1 - 0.5 / stats.norm.cdf(1))) < 0.01
+assert np.isclose(w, 1.25, atol=0.005) and np.isclose(jittered_median(-8), -w / 2)
+assert all(np.isclose(jittered_median(mu) / mu, 1, atol=1e-3) for mu in [-1e-4, 1e-4])
