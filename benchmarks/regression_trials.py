@@ -76,6 +76,15 @@ def heaped(level: float, low: float, high: float, rng: Generator) -> Scores:
     return quantile_scores(UNIFORM.regressor(rng), at, stats.logistic(), level, rng)
 
 
+def reshaped(rng: Generator) -> Scores:
+    """Weibull noise that goes from very skewed to nearly symmetric."""
+
+    def at(x: Array, z: Array) -> Array:
+        return curve(x) + z ** (1 / (0.8 + 3 * x))
+
+    return quantile_scores(UNIFORM.regressor(rng), at, stats.expon(), 0.15, rng)
+
+
 def quantile_model(level: float, rng: Generator) -> Scores:
     """The dummy d widens the noise, and z does nothing."""
     (x, z), d, law = rng.random((2, N)), event(rng, np.full(N, 0.4)), stats.gumbel_r()
@@ -243,6 +252,7 @@ CASES = [
         Case("quantiles", k, N, 150, partial(quantile, *v))
         for k, v in QUANTILES.items()
     ),
+    Case("quantiles", "0.15, noise that changes shape", N, 150, reshaped),
     *(Case("quantiles", k, N, 150, partial(heaped, *v)) for k, v in HEAPS.items()),
     *(
         Case("quantiles", f"{k}, in `additive`", N, 300, partial(quantile_model, k))

@@ -121,7 +121,7 @@ def _moments(f: Any, t: Array, correct_bias: bool) -> Moments:
 
 def _difference(a: Moments, b: Moments) -> Moments:
     """The moments of a − b on the response's scale, with Welch's degrees of freedom."""
-    s, u = a.family.slope(a.centre), b.family.slope(b.centre)
+    s, u = (m.family.stretch(m.centre, np.sqrt(m.variance)) for m in (a, b))
     va, vb = s**2 * a.variance + a.event**2, u**2 * b.variance + b.event**2
     covariance = s[1:] * s[:-1] * a.covariance + u[1:] * u[:-1] * b.covariance
     df = (va + vb + 1e-150) ** 2 / (va**2 / a.df + vb**2 / b.df + 1e-300)

@@ -14,7 +14,7 @@ from .penalised import PenalisedFit, inverse
 
 def first_loss(loss: Quantile, rows: Rows) -> Quantile:
     """The loss for the residuals of a constant."""
-    return _rounded(loss, rows, rows.y, _spread(rows.y), 0.0, 0, np.ones(len(rows)))
+    return _rounded(loss, rows, rows.y, _spread(rows.y), 0.0, 0, np.ones(len(rows)))[0]
 
 
 def suit_loss(fit: PenalisedFit, rows: Rows) -> None:
@@ -27,13 +27,17 @@ def suit_loss(fit: PenalisedFit, rows: Rows) -> None:
     share = (min(loss.tau, 1 - loss.tau) / len(e)) ** 0.5
     fit.rows = rows.with_response(fit.eta + e.clip(*np.quantile(e, [share, 1 - share])))
     V = inverse(X.plain_gram + np.diag(fit.cost / fit.weight.mean()))
+
+    def smoothed(values: Array) -> Array:
+        return X @ (V @ X.total(rows.weighted(values)))
+
     # Size is measured from the residuals' own trend. Otherwise a curve that strays
     # outwards would widen its corner, which would push it further out.
     inner = e.clip(*np.quantile(e, [0.025, 0.975]))
-    middle = X @ (V @ X.total(rows.weighted(inner)))
+    middle = smoothed(inner)
     size = np.abs(e - middle)
     size = np.minimum(size, np.quantile(size, 0.95))
-    scale = np.maximum(X @ (V @ X.total(rows.weighted(size))), rows.mean(size) / 5)
+    scale = np.maximum(smoothed(size), rows.mean(size) / 5)
     # A lack of noise would close the corner until no step could settle.
     scale = np.maximum(scale, _spread(rows.y) / 300)
     pull = (size - rows.mean(np.sign(e - middle)) * (inner - middle)) / scale
@@ -44,18 +48,24 @@ def suit_loss(fit: PenalisedFit, rows: Rows) -> None:
         # Rows fitted at a bound count if it is hardly a heap, or if few rows are left.
         say = np.maximum((1 - heaped) ** 2, df / (df + np.sum(heaped == 0)))
         loss = replace(loss, jitter=jitter)
-    fit.family = _rounded(loss, rows, e, scale, pull - rows.mean(pull), df, say)
+    loss, own = _rounded(loss, rows, e, scale, pull - rows.mean(pull), df, say)
+    # Where the noise changes shape, as beside a heap, the scale misjudges its density.
+    # We smooth the error, and shrink it by as much as is chance (James and Stein).
+    local = smoothed(error := say * (own / loss.near - 1))
+    real = max(1 - df * np.mean(error**2) / (local @ local + 1e-300), 0)
+    fit.family = replace(loss, near=loss.near * np.maximum(1 + real * local, 1 / 5))
     fit.move_to(fit.theta, fit.eta)
 
 
 def _rounded(
     loss: Quantile, rows: Rows, e: Array, scale: Any, pull: Any, df: float, say: Array
-) -> Quantile:
+) -> tuple[Quantile, Array]:
     """The loss for residuals e with this local scale and say, in a fit of this df.
 
     The corner spans more rows as n grows, and a smaller share of them. If there is no
     noise it would close, so b is at least share × scale/2, two thirds of its value for
     a normal median. ``pull`` is each row's influence on the log of the scale.
+    Also return the terms of which ``near`` is the mean.
     """
     w = rows.weighted(say)
     e = (e - _quantile(e, loss.tau, w)) / scale
@@ -65,7 +75,8 @@ def _rounded(
     slope = below * (1 - below)
     level, near, lean = np.array([below, slope, slope * e / b]) @ w / w.sum()
     tilt, indirect = level - loss.tau, -lean * pull * say
-    return replace(loss, b=b * scale, tilt=tilt, near=near, indirect=indirect, say=say)
+    loss = replace(loss, b=b * scale, tilt=tilt, near=near, indirect=indirect, say=say)
+    return loss, slope
 
 
 def _quantile(values: Array, p: float, w: Array) -> float:

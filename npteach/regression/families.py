@@ -50,6 +50,10 @@ class Family:
         """The best constant η."""
         return rows.mean(rows.y)
 
+    def stretch(self, eta: Array, se: Array) -> Array:
+        """The standard error of μ, over that of η."""
+        return self.slope(eta)
+
     def limits(self, lower: Array, upper: Array) -> tuple[Array, Array]:
         """An interval for η, taken to the response's scale."""
         return self.mean(lower), self.mean(upper)
@@ -142,7 +146,7 @@ class Quantile(Family):
     jitter: Jitter | None = None
     b: Any = 1.0
     tilt: float = 0.0
-    near: float = 0.25  # b times the residuals' density at 0.
+    near: Any = 0.25  # b times the residuals' density at 0.
     indirect: Any = 0.0
     say: Any = 1.0
 
@@ -162,6 +166,11 @@ class Quantile(Family):
 
     def variance(self, eta: Array) -> Array:
         return np.broadcast_to(self.say**2, np.shape(eta))
+
+    def stretch(self, eta: Array, se: Array) -> Array:
+        """The steeper side of a wide interval, so that any step within it counts."""
+        low, high = self.limits(eta - 3 * se, eta + 3 * se)
+        return np.maximum(high - self.mean(eta), self.mean(eta) - low) / (3 * se)
 
     def _secant(self, eta: Array, h: Any) -> Array:
         if not len(self.heaps):

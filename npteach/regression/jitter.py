@@ -11,7 +11,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from ..core.inputs import Array
 from ..core.rows import Rows, distinct, without_heaps
@@ -108,12 +107,10 @@ def jittered(rows: Rows, lines: Array) -> tuple[Rows, Jitter | None]:
     heaped = 1 - without_heaps(count) / count
     below, above = np.r_[0, p.cumsum()[:-1]], np.r_[p[::-1].cumsum()[-2::-1], 0]
     side, excess = np.minimum(below, above), p * heaped
-    # A heap that dwarfs the rows on one side moves out that way, as a floor does. Any
-    # other lies on top of its neighbours, and needs more room.
+    # A heap that dwarfs the rows on one side moves out that way, as a floor does.
     outward = np.clip(2 - 4 * side / excess.clip(1e-300), 0, 1)
-    step, iqr = _step_and_iqr(values, p - excess)
-    own = np.maximum(2 * iqr * (p - excess), step)  # Half the rows span the IQR.
-    extra = -(4 - outward) * iqr * np.log1p(-excess)
+    own, among, apart = _widths(values, p, excess)
+    extra = outward * apart + (1 - outward) * among
     width = own * (1 - 1 / count) + extra  # A lone row stays where it is.
     centre = values + extra / 2 * outward * np.sign(below - above)
 
@@ -134,14 +131,28 @@ def jittered(rows: Rows, lines: Array) -> tuple[Rows, Jitter | None]:
     return rows.with_response(z), Jitter(ends.ravel(), values.repeat(2), *heaps, bounds)
 
 
-def _step_and_iqr(values: Array, usual: Array) -> tuple[Array, float]:
-    """Each value's rounding step, and the IQR of these shares spread over the steps."""
-    gaps = np.pad(np.diff(values), 2, constant_values=np.ptp(values))
-    # The gap to the nearest value is a step only if those beside it are not far less.
-    step = (sliding_window_view(gaps, 4) * [2, 1, 1, 2]).min(axis=1)
+def _widths(values: Array, p: Array, excess: Array) -> tuple[Array, Array, Array]:
+    """Each value's rounding step; and its excess's room, among the rest or apart.
+
+    Among the rest, that is twice what its neighbours need for as many rows. Apart, it
+    goes by the IQR of the rest, and grows without limit as the heap takes every row.
+    """
+    top, usual = p.cumsum(), p - excess
+
+    def reach(share: Array) -> Array:
+        """The distance, on the nearer side, within which lies this share of rows."""
+        up, down = (np.searchsorted(top, u) for u in (top + share, top - p - share))
+        padded = np.r_[values, np.inf]
+        under = np.where(top - p > share, values - padded[down], np.inf)
+        return np.nan_to_num(np.minimum(padded[up] - values, under), posinf=0)
+
+    # A stray value ends no step, and an empty stretch beside a heap is not one.
+    step = reach(np.minimum(p, 1 - p) / 50) * np.minimum(3 * usual / p, 1)
+    near = np.minimum(excess, np.minimum(top - p, 1 - top) / 2).clip(1e-12)
     passed = np.r_[0, usual.cumsum() / usual.sum()].repeat(2)[1:-1]
     cells = np.c_[values - step / 2, values + step / 2].ravel()
-    return step, float(np.ptp(np.interp([0.25, 0.75], passed, cells)))
+    iqr = np.ptp(np.interp([0.25, 0.75], passed, cells))
+    return step, 2 * excess * reach(near) / near, -3 * iqr * np.log1p(-excess)
 
 
 def _uniform(rows: Rows, lines: Array, label: Array, rank: Array) -> Array:

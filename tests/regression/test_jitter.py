@@ -260,3 +260,39 @@ def test_a_huge_fill_value_does_not_make_the_rest_look_tied():
         for fill in (100, 1e30)
     )
     assert_allclose(huge.fitted, large.fitted, atol=1e-3)
+
+
+def test_small_counts_beside_large_ones_keep_their_quantile():
+    g = np.repeat([0, 1], 1000)
+    y = np.random.default_rng(0).poisson(1 + 49 * g)
+    model = npt.additive("y ~ C(g)", {"g": g, "y": y}, quantile=0.8)
+    assert model.predict({"g": 0}).round() == stats.poisson.ppf(0.8, 1)
+
+
+@pytest.mark.parametrize(
+    "at",
+    [
+        lambda x, u: stats.norm.ppf(u, 3 * x - 1, 0.8).clip(0, 1),
+        lambda x, u: np.minimum(stats.lognorm.ppf(u, 0.7, 0, np.exp(1.5 * x)), 4.5),
+    ],
+)
+def test_a_band_has_the_density_of_the_rows_off_a_ceiling(at):
+    def covered(rng):
+        x, t = rng.random(3000), np.array([0.05, 0.15, 0.25])
+        fit = npt.smoothing_spline(x, at(x, rng.random(3000)), quantile=0.9)
+        band = npt.confidence_band(fit, points=t)
+        return np.mean((band.lower <= at(t, 0.9)) & (at(t, 0.9) <= band.upper))
+
+    assert npt.monte_carlo(covered, 20, rng=0).mean() > 0.85
+
+
+@pytest.mark.parametrize("tie", ["floor", "heap", "some rounded"])
+def test_two_samples_with_the_same_heaps_do_not_differ(tie):
+    def differ(rng):
+        a, b = (
+            npt.smoothing_spline(*sample(tie, rng, n), quantile=0.5) for n in (900, 300)
+        )
+        band = npt.confidence_band(a, minus=b, simultaneous=True)
+        return np.any((band.lower > 0) | (band.upper < 0))
+
+    assert npt.monte_carlo(differ, 12, rng=0).mean() < 0.2
