@@ -219,7 +219,7 @@ def local_quantile(x, X, Y, tau, h):
 #
 # The package fits it when you give `smoothing_spline` a `quantile`, and `additive` takes the same argument. It departs from (17.7) by rounding the corner of the loss, so that Newton's method works. The rounding spans a width that shrinks as $n$ grows, and follows the local spread of the residuals about their own trend, so that a curve that strays does not widen it. Rounding alone would push the outer curves outwards, so the loss is also tilted until the share $\tau$ lies below. Expect close agreement with an exact fit, but not equality.
 #
-# Chapter 10's REML chooses $\lambda$, and for that it needs each row's weight, the curvature of its loss. The actual curvature is large for the few rows that the curve happens to touch, and almost nil for the rest. So the package uses its expectation, the *expected information*, which by (17.3) is the density of $Y$ at the quantile. That density is estimated by a constant over the local spread, so rows count for less where they are widely scattered. While $\lambda$ is chosen, the few farthest residuals are *winsorised*, that is, pulled in to the next farthest. Otherwise one wild response at the end of the range would pass for a bend.
+# Chapter 10's REML chooses $\lambda$, and for that it needs each row's weight, the curvature of its loss. The actual curvature is large for the few rows that the curve happens to touch, and almost nil for the rest. So the package uses its expectation, the *expected information*, which by (17.3) is the density of $Y$ at the quantile. That density is estimated by a constant over the local spread, so rows count for less where they are widely scattered. If the share of rows close to the curve shows that the noise also changes its shape along $x$, the constant is allowed to vary. While $\lambda$ is chosen, the few farthest residuals are *winsorised*, that is, pulled in to the next farthest. Otherwise one wild response at the end of the range would pass for a bend.
 
 # %%
 LEVELS, some = [0.05, 0.5, 0.95], np.array([1, 5, 10])
@@ -366,13 +366,13 @@ right.legend(loc="upper left")
 plt.show()
 
 # %% [markdown]
-# **Figure 17.5.** The median of a response that is censored at zero. With the zeros spread between −3 and 0, the median is a smooth curve (left). Cutting it off supplies the corner, and puts the estimate exactly on the heap (right).
+# **Figure 17.5.** The median of a response that is censored at zero. With the zeros spread between −3 and 0, the median has only a mild bend, which a spline can follow (left). Cutting it off supplies the corner, and puts the estimate exactly on the heap (right).
 #
-# The negative part of the left-hand curve depends on our choice of −3, but the part that we keep has the same target for any choice. What changes is how easy that target is to estimate. If the zeros are spread far more narrowly or widely than the other responses, the corner comes back (Problem 17.8), so we gave them a similar range.
+# The negative part of the left-hand curve depends on our choice of −3, but the part that we keep has the same target for any choice. What changes is how easy that target is to estimate. If the zeros are spread far more narrowly or widely than the other responses, the bend becomes a sharp corner again (Problem 17.8), so we gave them a similar range.
 #
-# The package takes these steps for you, and cuts off the limits of a band in the same way. It uses evenly spread numbers in place of random ones, so that a fit can be repeated. The idea also serves for a heap in the middle, such as a working week of 40 hours. Suppose that the 40s are spread from 35 to 45, with the shorter weeks squeezed in below them and the longer ones above. The order is kept, so $T$ takes everything from 35 to 45 back to 40, and the fitted curve has a flat stretch there.
+# The package takes these steps for you, and cuts off the limits of a band in the same way. It uses evenly spread numbers in place of random ones, so that a fit can be repeated. The idea also serves for a heap in the middle, such as a working week of 40 hours. Suppose that the 40s are spread from 35 to 45, with the shorter weeks squeezed in below them and the longer ones above. The order is kept, so the map $T$ from the jittered response back to the recorded one still never falls. It takes everything from 35 to 45 to 40, which gives the fitted curve a flat stretch.
 #
-# Counts, ratings and measurements to the nearest unit are tied at every value, so their quantile curves are staircases. If each value is spread over its own step, $T$ picks the nearest whole number. Here the package reports the smooth curve, because a chart of heights should not climb a centimetre at a time. The nearest whole number to it estimates the quantile of the recorded values, though not reliably near a step. The band is widened to cover both the smooth curve and the staircase.
+# Counts, ratings and measurements to the nearest unit are tied at every value, so their quantile curves are staircases. If each value is spread over its own step, $T$ picks the nearest whole number. Apart from resting on a floor, a ceiling or a heap, the package reports the smooth curve, because a chart of heights should not climb a centimetre at a time. The nearest whole number to it estimates the quantile of the recorded values, though not reliably near a step. The band is widened to cover both the smooth curve and the staircase.
 #
 # Straight lines need more care. A line for the median of $Y$ has to compromise between the flat stretch and the rising one, and jittering does not make the flat stretch straight either. **Powell's estimator** instead cuts off the line inside the loss, and minimises $\sum_i\rho_\tau\{Y_i - \max(0, b_i^\top\theta)\}$. If the line is negative at a row, a small change in $\theta$ leaves that row's loss as it was. This suggests an algorithm: fit, set those rows aside, and repeat. The loss is not convex, so from a poor start it can stop at a local minimum, or keep no rows at all.
 
@@ -392,10 +392,11 @@ print(f"average marginal effect: {model.marginal_effects().effect['x']:.2f}")
 assert np.array_equal(kept, design @ line > 0)
 assert abs(model.params["x"] - line[1]) < model.bse["x"]
 assert abs(line[1] - 0.6) < 2 * model.bse["x"] < (0.6 - plain[1]) / 2
-assert model.marginal_effects().eval("lower < 0.3 < upper")["x"]
+lower, upper = model.marginal_effects().loc["x", ["lower", "upper"]]
+assert lower < 0.6 * np.mean(income > 5) < upper
 
 # %% [markdown]
-# Powell's slope is close to the true 0.6. `additive` follows Powell at a floor or a ceiling, so its coefficient is the effect of income on the median for those whose median is above zero. For the poorer half, a little more income changes nothing, and so the effect averaged over everyone is 0.3. The plain slope comes near that average, but its line fits neither half. If a quantile never leaves the floor, the data cannot tell how far below it the line runs, and the package warns you.
+# Powell's slope is close to the true 0.6. `additive` follows Powell at a floor or a ceiling, so its coefficient is the effect of income on the median for those whose median is above zero. For the poorer half, a little more income changes nothing, and so the effect averaged over everyone is 0.3. The plain slope comes near that average, but its line fits neither half. If a quantile never leaves the floor, the data cannot tell how far below it the line runs, and `additive` warns you.
 #
 # ### Two ways to go wrong
 #
