@@ -85,10 +85,12 @@ def peer_scores(name: str, peer: dict[str, Array], m: Array) -> Scores:
 
 
 def ratios(method: str, band: Any, peer: dict, truth: Truth, x: Array) -> Scores:
-    """A band's median width, and its fit's RMSE at the rows, over the peer's."""
-    widths = np.nanmedian(band.upper - band.lower) / np.median(
-        peer["upper"] - peer["lower"]
-    )
+    """A band's median width, and its fit's RMSE at the rows, over the peer's.
+
+    Points at which a quantile's band has closed on a heap are left out of our width.
+    """
+    width = band.upper - band.lower
+    widths = np.median(width[width > 0]) / np.median(peer["upper"] - peer["lower"])
     ours, theirs = (
         np.linalg.norm(fitted - truth(x))
         for fitted in (band.estimate(x), peer["fitted"])
