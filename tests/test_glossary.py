@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 ROOT = Path(__file__).parents[1]
 LINK = r"\[Chapter \d+, (.*?)\]\(\.\./(notebooks/\w+)\.ipynb#?([^)]*)\)"
-SURNAME = r"(?:de |van der |Le )?[A-ZÀ-ÖØ-ÞČ][\w'-]+"
+SURNAME = r"(?:de |van der |Le |Santos )?[A-ZÀ-ÖØ-ÞČ][\w'-]+"
 CITATION = rf"((?:{SURNAME}, )*(?:{SURNAME} and )?{SURNAME})(?:'s)? \((\d{{4}})\)"
 
 
