@@ -194,6 +194,11 @@ def as_level(level: float, name: str = "level") -> float:
     return float(level)
 
 
+def as_coverage(level: float) -> float:
+    """Return an interval's level. One below a half is likely to be meant as α."""
+    return as_level(number(level, "level, the coverage,", 0.5, 1))
+
+
 def as_probabilities(p: ArrayLike) -> Array:
     """Return an array of numbers from 0 to 1."""
     values = as_numbers(p, "p")

@@ -11,15 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import gammaln, stdtrit, xlogy
 
-from ..core.inputs import (
-    Array,
-    as_level,
-    as_numbers,
-    as_pandas,
-    as_points,
-    number,
-    one_of,
-)
+from ..core.inputs import Array, as_coverage, as_numbers, as_pandas, as_points, one_of
 from ..core.plotting import Axes
 from ..core.rows import chunks
 from ..regression.families import Family
@@ -250,7 +242,7 @@ class AdditiveModel(CoefficientModel):
         if at is None:
             table["partial_residual"] = effect + self._working_residuals
         if level is not None:
-            level = as_level(number(level, "level, the coverage,", 0.5, 1))
+            level = as_coverage(level)
             half = stdtrit(self._df_component(name, values), (1 + level) / 2) * se
             table = table.assign(lower=effect - half, upper=effect + half)
         return table

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from scipy.special import stdtr, stdtrit
 
 from ..core.frozen import Frozen, read_only
-from ..core.inputs import Array, as_level, as_vector, number, same_rows
+from ..core.inputs import Array, as_coverage, as_vector, same_rows
 from ..core.plotting import Axes, panels
 from .effects import Contrast, contrasts
 from .formula import Columns, Design, read_formula
@@ -204,7 +204,7 @@ class CoefficientModel(Model):
 
     def conf_int(self, *, level: float = 0.95) -> pd.DataFrame:
         """The ``lower`` and ``upper`` ends of each coefficient's interval."""
-        level = as_level(number(level, "level, the coverage,", 0.5, 1))
+        level = as_coverage(level)
         return self._t_tests(self.params, self.bse, level)[["lower", "upper"]]
 
     def _t_tests(

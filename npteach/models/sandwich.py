@@ -52,9 +52,9 @@ def level_variance(fit: PenalisedFit, known: float) -> float:
     thin tail that varies far more, as the order statistics 2 sd either side show. If
     no order statistic is a 97.5% limit for the quantile, nothing is, and this is NaN.
     """
-    if not isinstance(loss := fit.family, Quantile):
+    if not isinstance(fit.family, Quantile):
         return 0.0
-    tau = loss.tau
+    tau = fit.family.tau
     if fit.rows.size < (least := np.log(0.025) / np.log(max(tau, 1 - tau))):
         warnings.warn(
             f"The {tau:g} quantile may lie beyond all the data, so its standard errors "

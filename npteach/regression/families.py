@@ -170,7 +170,8 @@ class Quantile(Family):
     def stretch(self, eta: Array, se: Array) -> Array:
         """The steeper side of a wide interval, so that any step within it counts."""
         low, high = self.limits(eta - 3 * se, eta + 3 * se)
-        return np.maximum(high - self.mean(eta), self.mean(eta) - low) / (3 * se)
+        mu = self.mean(eta)
+        return np.maximum(high - mu, mu - low) / (3 * se)
 
     def _secant(self, eta: Array, h: Any) -> Array:
         if not len(self.heaps):

@@ -73,12 +73,13 @@ class Jitter:
 
         Also return each row's ``heaped`` if its fit is at a bound, or else 0.
         """
-        y, floor, ceiling, heaped = self.recorded(z), -np.inf, np.inf, np.zeros(len(z))
+        floor, ceiling, heaped = -np.inf, np.inf, np.zeros(len(z))
         heaps = zip(self.heaps, self.heaped, self.outer, self.flats)
         for heap, share, (under, over), (low, high) in heaps:
-            if under and not _exceeds(y[eta < low] < heap, tau):
+            first, last = self.z[self.y == heap]
+            if under and not _exceeds(z[eta < low] < first, tau):
                 floor, heaped[eta < high] = high, share
-            if over and not _exceeds(y[eta > high] > heap, 1 - tau):
+            if over and not _exceeds(z[eta > high] > last, 1 - tau):
                 ceiling, heaped[eta > low] = min(ceiling, low), share
         return replace(self, bounds=(floor, ceiling)), heaped
 

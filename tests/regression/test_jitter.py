@@ -296,3 +296,15 @@ def test_two_samples_with_the_same_heaps_do_not_differ(tie):
         return np.any((band.lower > 0) | (band.upper < 0))
 
     assert npt.monte_carlo(differ, 12, rng=0).mean() < 0.2
+
+
+@pytest.mark.parametrize("tau", [0.5, 0.9])
+def test_a_quantile_curve_follows_a_response_that_is_mostly_zero(tau):
+    def error(rng):
+        x = rng.random(400)
+        mean = np.sin(2 * np.pi * x) - 0.5
+        y = rng.normal(mean, 0.5).clip(0)
+        truth = stats.norm.ppf(tau, mean, 0.5).clip(0)
+        return np.abs(npt.smoothing_spline(x, y, quantile=tau).fitted - truth).mean()
+
+    assert npt.monte_carlo(error, 4, rng=0).mean() < 0.5 / 4  # Of the noise's sd.
