@@ -52,7 +52,9 @@ def additive(
     family, quantile
         As in `smoothing_spline`. Fitted values are on the response's scale, and
         components on the link's. A quantile takes a floor or a ceiling as censoring, so
-        its coefficients and components are the effects where it is clear of them.
+        its coefficients and components are the effects where it is clear of them. For
+        counts or ratings they are effects on the quantile interpolated between steps,
+        and ``marginal_effects`` gives those on the recorded one.
     weights, cluster
         Sampling weights, and labels of rows that share noise; or their columns' names.
     cov_type
@@ -85,9 +87,11 @@ def additive(
                 raise ValueError(f"{name} needs cov_type='robust', not 'nonrobust'.")
     design = read_formula(formula, data, weights, cluster, events=family == "binomial")
     model = fit_additive(design, loss, cov_type)
-    if any(np.all(model.fitted == heap) for heap in model._fit.family.heaps):
+    eta = model._fit.eta
+    low, high = model._fit.family.mean(np.array([eta.min(), eta.max()]))
+    if model._fit.family.ties and low == high and np.ptp(eta):
         warnings.warn(
-            f"The {quantile:g} quantile of {design.response} is {model.fitted[0]:g} at "
+            f"The {quantile:g} quantile of {design.response} is {low:g} at "
             "every row, so the coefficients and tests tell only of the chance of that "
             "value. Try another quantile, or fit the chance with family='binomial'.",
             stacklevel=2,

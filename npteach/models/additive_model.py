@@ -23,6 +23,7 @@ from .formula import Columns, Design
 from .model import CoefficientModel
 from .parts import Part
 from .sandwich import effective_df
+from .steps import stepped_effect
 from .summary import Table
 from .terms import Term
 
@@ -186,7 +187,19 @@ class AdditiveModel(CoefficientModel):
     def standard_error(self, frame: Any) -> Array:
         """The standard error of ``predict(frame)``, as an estimate of the curve."""
         columns = self.design.columns_for(frame)
-        return self._fit.family.slope(self._eta(columns)) * self._se(columns, True)
+        se = self._se(columns, True)
+        return self._fit.family.stretch(self._eta(columns), se) * se
+
+    def _effects_and_errors(self, pairs: list[Contrast]) -> tuple[Array, Array, Any]:
+        if not (ties := self._fit.family.ties):
+            return super()._effects_and_errors(pairs)
+        errors, df = self._effect_errors(pairs)
+        found = [
+            stepped_effect(ties, self._eta(p.before), self._eta(p.after), p, se)
+            for p, se in zip(pairs, errors)
+        ]
+        effect, se = np.transpose(found)
+        return effect, se, df
 
     def _effect_errors(self, pairs: list[Contrast]) -> tuple[Array, Any]:
         def gradient(columns: Columns, share: Array) -> Array:
@@ -197,7 +210,7 @@ class AdditiveModel(CoefficientModel):
                     total[part.positions] = part.total(columns[name], w)
             return total
 
-        J = np.array([gradient(b, w) - gradient(a, w) for a, b, w in pairs])
+        J = np.array([gradient(b, w) - gradient(a, w) for a, b, w, _ in pairs])
         se = np.sqrt(np.vecdot(J @ self._covariance, J))  # The delta method.
         return se, np.minimum(self._df_of(J), self.df_resid)
 
@@ -270,9 +283,11 @@ class AdditiveModel(CoefficientModel):
         facts |= {"residual deviance": self.deviance, "residual df": self.df_resid}
         if tau := getattr(fit.family, "tau", None):
             facts |= {"quantile": tau, "share below": fit.rows.mean(self.residuals < 0)}
-            if heaped := fit.rows.mean(np.isin(self.fitted, fit.family.heaps)):
+            if ties := fit.family.ties:
+                on_ties = fit.rows.mean(np.isin(self.fitted, ties.y))
                 facts |= {"share at or below": fit.rows.mean(self.residuals <= 0)}
-                facts |= {"share fitted on a heap": heaped}
+                facts |= {"share fitted on a tie": on_ties}
+                facts |= {"coefficients and tests": "of the jittered response"}
         else:
             facts |= {"dispersion": self.dispersion, "R²": self.r_squared}
             facts |= {"AIC": self.aic}

@@ -1,14 +1,21 @@
 """The changes to the data whose effects `Model.marginal_effects` averages."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import pandas as pd
 
 from ..core.inputs import Array
 from .formula import Columns, Design
 
-# The columns before and after, and the weight on each row's change in prediction.
-Contrast = tuple[Columns, Columns, Array]
+
+class Contrast(NamedTuple):
+    """The columns before and after a change, and the weight on each row's effect."""
+
+    before: Columns
+    after: Columns
+    share: Array
+    to_mean: Array | None = None  # For a slope: how many such steps lead to x̄.
 
 
 def contrasts(design: Design) -> Iterator[tuple[str, Contrast]]:
@@ -27,16 +34,18 @@ def contrasts(design: Design) -> Iterator[tuple[str, Contrast]]:
             first, *others = pd.Categorical(x).categories
             for level in others:
                 label = f"{level:g}" if isinstance(level, float) else level
-                contrast = setting(name, first), setting(name, level), share
-                yield f"{name}[{label}]", contrast
+                ends = setting(name, first), setting(name, level)
+                yield f"{name}[{label}]", Contrast(*ends, share)
         else:  # Both ends lie just above x, so a jump at x itself is no slope.
             step = max(1e-8 * x.std(), 1e-13 * x.abs().max())
             low, high = x.to_numpy() + step, x.to_numpy() + 2 * step
-            yield name, (setting(name, low), setting(name, high), share / (high - low))
+            ends = setting(name, low), setting(name, high)
+            to_mean = (share @ low - low) / (high - low)
+            yield name, Contrast(*ends, share / (high - low), to_mean)
 
 
 def among(contrast: Contrast, chosen: Array) -> Contrast:
     """The same change, averaged over some of the rows."""
-    *ends, share = contrast
+    *ends, share, _ = contrast
     before, after = ({k: v[chosen] for k, v in end.items()} for end in ends)
-    return before, after, share[chosen] / chosen.mean()
+    return Contrast(before, after, share[chosen] / chosen.mean())

@@ -72,7 +72,7 @@ class IndexModel(Model):
             moves.append(fit._effects(rest) - rougher._effects(rest))
         bias = self._effects(pairs) - rougher._effects(pairs)
         df, vectors = len(moves) - 1, self.design.vectors
-        J = np.array([(vectors(b) - vectors(a)) @ w for a, b, w in pairs])
+        J = np.array([(vectors(b) - vectors(a)) @ w for a, b, w, _ in pairs])
         se = np.sqrt(df * np.var(moves, axis=0) + bias**2)
         return se, np.minimum(self._df_of(J), df)
 

@@ -133,14 +133,16 @@ class Model(Frozen):
         if the effect rests on few rows or clusters.
         """
         found = dict(contrasts(self.design))
-        effect = self._effects([*found.values()])
-        se, df = self._effect_errors([*found.values()])
+        effect, se, df = self._effects_and_errors([*found.values()])
         half = stdtrit(df, 0.975) * se
         table = pd.DataFrame({"effect": effect, "se": se}, list(found))
         return table.assign(lower=effect - half, upper=effect + half)
 
+    def _effects_and_errors(self, pairs: list[Contrast]) -> tuple[Array, Array, Any]:
+        return self._effects(pairs), *self._effect_errors(pairs)
+
     def _effects(self, pairs: list[Contrast]) -> Array:
-        changes = [w @ (self._predict(b) - self._predict(a)) for a, b, w in pairs]
+        changes = [w @ (self._predict(b) - self._predict(a)) for a, b, w, _ in pairs]
         return np.array(changes)
 
     def _facts(self) -> dict[str, Any]:

@@ -262,7 +262,7 @@ class PartiallyLinear(Semiparametric):
         other = fit_additive(self.design, Family(), "robust")
         se, df = other._effect_errors(pairs)
         se = np.hypot(se, self._effects(pairs) - other._effects(pairs))
-        for j, (*ends, share) in enumerate(pairs):
+        for j, (*ends, share, _) in enumerate(pairs):
             (_, x, before), (_, moved, after) = (_split(self.design, c) for c in ends)
             if moved is x:
                 gradient = (after - before) @ share

@@ -43,17 +43,22 @@ def suit_loss(fit: PenalisedFit, rows: Rows) -> None:
     pull = (size - rows.mean(np.sign(e - middle)) * (inner - middle)) / scale
     df = X.spans[0].stop + fit.df.sum()
     say = np.ones(len(e))
-    if loss.censored and loss.jitter and len(loss.heaps):
-        jitter, heaped = loss.jitter.censoring(rows.y, fit.eta, loss.tau)
+    if loss.censored and loss.ties and loss.ties.heaps:
+        ties, heaped = loss.ties.censoring(rows.y, fit.eta, loss.tau)
         # Rows fitted at a bound count if it is hardly a heap, or if few rows are left.
         say = np.maximum((1 - heaped) ** 2, df / (df + np.sum(heaped == 0)))
-        loss = replace(loss, jitter=jitter)
+        loss = replace(loss, ties=ties)
     loss, own = _rounded(loss, rows, e, scale, pull - rows.mean(pull), df, say)
     # Where the noise changes shape, as beside a heap, the scale misjudges its density.
     # We smooth the error, and shrink it by as much as is chance (James and Stein).
     local = smoothed(error := say * (own / loss.near - 1))
     real = max(1 - df * np.mean(error**2) / (local @ local + 1e-300), 0)
-    fit.family = replace(loss, near=loss.near * np.maximum(1 + real * local, 1 / 5))
+    loss = replace(loss, near=loss.near * np.maximum(1 + real * local, 1 / 5))
+    if loss.ties:  # A uniform window with the variance of a quantile of n/df rows.
+        w, tau = rows.weighted(say), loss.tau
+        h = np.sqrt(3 * df * tau * (1 - tau) * (w @ w)) / (w @ (loss.near / loss.b))
+        loss = replace(loss, ties=replace(loss.ties, h=h))
+    fit.family = loss
     fit.move_to(fit.theta, fit.eta)
 
 

@@ -6,7 +6,7 @@ Each loss gives Newton's method a score, which is −½ its slope in the linear 
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from scipy.special import expit, logit, xlogy
 
 from ..core.inputs import Array, as_level, one_of
 from ..core.rows import Rows
-from .jitter import Jitter
+from .ties import Ties
 
 
 @dataclass(frozen=True)
@@ -23,12 +23,8 @@ class Family:
     """Least squares, with the identity link."""
 
     name, likelihood = "gaussian", False  # Whether it is a likelihood with a link.
+    ties: Ties | None = field(default=None, kw_only=True)  # Only a quantile has any.
     indirect = 0.0  # Each row's score by way of the loss itself, where data shape that.
-
-    @property
-    def heaps(self) -> Array:
-        """The values on which μ rests while η moves."""
-        return np.empty(0)
 
     def mean(self, eta: Array) -> Array:
         """The fitted value μ, on the response's scale."""
@@ -37,10 +33,6 @@ class Family:
     def slope(self, eta: Array) -> Array:
         """dμ/dη."""
         return np.broadcast_to(1.0, np.shape(eta))
-
-    def derivative(self, eta: Array) -> Array:
-        """dμ/dη exactly, even where ``slope`` is smoothed for standard errors."""
-        return self.slope(eta)
 
     def variance(self, eta: Array) -> Array:
         """That of each row's score, up to a constant."""
@@ -135,56 +127,43 @@ class Quantile(Family):
     the share τ of the residuals is below it. As b follows the residuals' local size, a
     row also moves the curve by way of b. That much is its ``indirect`` score.
 
-    Tied responses are fitted with a ``jitter``, whose way back acts as a link. If they
-    are taken as ``censored``, rows whose η is beyond a floor or a ceiling have little
+    Tied responses are jittered, and the way back, ``ties``, acts as a link. If they are
+    taken as ``censored``, rows whose η is beyond a floor or a ceiling have little
     ``say``, as in Powell's (1986) estimator.
     """
 
     name = "quantile"
     tau: float
     censored: bool = False
-    jitter: Jitter | None = None
     b: Any = 1.0
     tilt: float = 0.0
     near: Any = 0.25  # b times the residuals' density at 0.
     indirect: Any = 0.0
     say: Any = 1.0
 
-    @property
-    def heaps(self) -> Array:
-        return self.jitter.heaps if self.jitter else super().heaps
-
     def mean(self, eta: Array) -> Array:
-        return self.jitter.curve(eta) if self.jitter else eta
+        return self.ties.expected(eta) if self.ties else eta
 
     def slope(self, eta: Array) -> Array:
-        """dμ/dη over a width b, since a curve on a heap may be about to leave it."""
-        return np.maximum(self._secant(eta, np.mean(self.b)), np.min(self.say))
-
-    def derivative(self, eta: Array) -> Array:
-        return self._secant(eta, 1e-6 * np.mean(self.b))
+        return self.ties.slope(eta) if self.ties else super().slope(eta)
 
     def variance(self, eta: Array) -> Array:
         return np.broadcast_to(self.say**2, np.shape(eta))
 
     def stretch(self, eta: Array, se: Array) -> Array:
-        """The steeper side of a wide interval, so that any step within it counts."""
-        low, high = self.limits(eta - 3 * se, eta + 3 * se)
-        mu = self.mean(eta)
-        return np.maximum(high - mu, mu - low) / (3 * se)
-
-    def _secant(self, eta: Array, h: Any) -> Array:
-        if not len(self.heaps):
-            return super().slope(eta)
-        return (self.mean(eta + h) - self.mean(eta - h)) / (2 * h)
+        """That of the longer side of an interval, so that any step within it counts."""
+        if not self.ties:
+            return super().stretch(eta, se)
+        mu, half = self.mean(eta), np.outer([2, 3], se)
+        low, high = self.limits(eta - half, eta + half)
+        return np.max(np.maximum(high - mu, mu - low) / half, axis=0)
 
     def limits(self, lower: Array, upper: Array) -> tuple[Array, Array]:
-        """They also hold the quantile of rounded values, which moves in steps."""
-        low, high = super().limits(lower, upper)
-        if not self.jitter:
-            return low, high
-        least, most = self.jitter.recorded(np.array([lower, upper]))
-        return np.minimum(low, least), np.maximum(high, most)
+        """They hold the quantile of the recorded values, and of those not rounded."""
+        if not self.ties:
+            return lower, upper
+        maps = self.ties.recorded, self.ties.trend, self.ties.expected
+        return np.min([T(lower) for T in maps], 0), np.max([T(upper) for T in maps], 0)
 
     def start(self, rows: Rows) -> float:
         return float(np.quantile(rows.y, self.tau))

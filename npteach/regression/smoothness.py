@@ -37,8 +37,10 @@ def penalised_fit(
         rows = rows.with_response(pilot.rows.y)
         return tuned(PenalisedFit(X, smooths, rows, pilot.family, theta), adapt=False)
     if isinstance(family, Quantile):
-        rows, jitter = jittered(rows, lines)
-        family = first_loss(replace(family, jitter=jitter), rows)
+        bent = any({"convex", "concave"} & set(s.shape) for s in smooths)
+        rows, ties = jittered(rows, lines, family.tau, family.censored or bent)
+        ties = ties and replace(ties, flat=not bent)
+        family = first_loss(replace(family, ties=ties), rows)
     return tuned(PenalisedFit(X, smooths, rows, family))
 
 

@@ -54,7 +54,8 @@ def smoothing_spline(
     quantile
         A level between 0 and 1, to estimate that quantile of Y and not its mean. The
         check loss, slightly rounded at its corner, replaces the squares (chapter 17).
-        The curve rests on a heap, such as zeros, and passes smoothly over rounding.
+        It is a quantile of the values as recorded, so it rests on a heap, such as
+        zeros, and climbs counts or ratings in steps if the data can place them.
     shape
         ``"increasing"``, ``"decreasing"``, ``"convex"``, ``"concave"``, or a pair. f
         keeps to it everywhere (chapter 18). ``df`` is then that of the free curve.
@@ -134,7 +135,10 @@ class SmoothingSpline(LinearSmoother):
         return self._fit.family.mean(self._f(t))
 
     def derivative(self, t: ArrayLike, order: int = 1) -> Values:
-        """The slope of the curve at t, or its second derivative with ``order=2``."""
+        """The slope of the curve at t, or its second derivative with ``order=2``.
+
+        For a quantile of rounded values, it is that of the trend through the steps.
+        """
         order, family = whole(order, "order", 1, 2), self._fit.family
 
         def derivative(t: Array) -> Array:
@@ -143,7 +147,8 @@ class SmoothingSpline(LinearSmoother):
             links = {"binomial": 1 - 2 * family.mean(f), "poisson": 1}
             link = links.get(family.name, 0)
             extra = (order - 1) * link * self._f(t, 1) ** 2
-            return family.derivative(f) * (self._f(t, order) + extra)
+            slope = family.ties.derivative if family.ties else family.slope
+            return slope(f) * (self._f(t, order) + extra)
 
         return at_points(derivative, t)
 

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
+from scipy.integrate import cumulative_trapezoid
 
 import npteach as npt
 from npteach.core.rows import Rows
@@ -29,16 +30,19 @@ def sample(tie, seed=0, n=300):
     return x, TIES[tie](rng.normal(3 * x - 1.5))
 
 
-@given(st.sampled_from(list(TIES)), st.integers(0, 99), st.integers(30, 300))
-def test_jittering_breaks_every_tie_and_can_be_undone(tie, seed, n):
+KINDS, SEEDS, LEVELS = st.sampled_from([*TIES]), st.integers(0, 99), st.floats(0.1, 0.9)
+
+
+@given(KINDS, SEEDS, st.integers(30, 300), LEVELS, st.booleans())
+def test_jittering_breaks_every_tie_and_can_be_undone(tie, seed, n, tau, to_scale):
     x, y = sample(tie, seed, n)
-    rows, jitter = jittered(Rows(x, y), np.c_[np.ones(n), x])
+    rows, ties = jittered(Rows(x, y), np.c_[np.ones(n), x], tau, to_scale)
     assert len(np.unique(rows.y)) == n
-    assert_allclose(jitter.recorded(rows.y) if jitter else rows.y, y, atol=1e-12)
+    assert_allclose(ties.recorded(rows.y) if ties else rows.y, y, atol=1e-12)
 
 
 @settings(max_examples=12)
-@given(st.sampled_from(list(TIES)), st.integers(0, 99))
+@given(KINDS, SEEDS)
 def test_neither_the_order_of_tied_rows_nor_the_units_matter(tie, seed):
     x, y = sample(tie, seed)
     order = np.random.default_rng(seed).permutation(len(x))
@@ -82,8 +86,28 @@ def test_an_outer_quantile_rests_on_a_floor_that_holds_nine_rows_in_ten():
 def test_a_curve_is_flat_on_a_heap(tie, resting):
     fit = npt.smoothing_spline(*sample(tie, n=2000), quantile=0.5)
     assert fit(resting) == fit.derivative(resting) == fit.derivative(resting, 2) == 0
-    t = np.linspace(0, 1, 23)
+
+
+def test_a_derivative_turns_the_corner_at_a_floor():
+    fit = npt.smoothing_spline(*sample("floor", n=2000), quantile=0.5)
+    t = np.linspace(0, 1, 230)
     assert_allclose(fit.derivative(t), (fit(t + 1e-7) - fit(t)) / 1e-7, atol=1e-3)
+
+
+@pytest.mark.parametrize("tie", ["heap", "some rounded"])
+def test_a_derivative_adds_up_to_the_rise_across_heaps(tie):
+    fit = npt.smoothing_spline(*sample(tie, n=2000), quantile=0.5)
+    t = np.linspace(0, 1, 2001)
+    rise = cumulative_trapezoid(fit.derivative(t), t, initial=0)
+    assert_allclose(rise, fit(t) - fit(0), atol=0.05)  # Of the noise's sd.
+
+
+def test_a_derivative_passes_over_the_steps_of_rounding():
+    rng = np.random.default_rng(0)
+    age = rng.integers(5, 13, 50_000)
+    fit = npt.smoothing_spline(age, rng.normal(80 + 6.3 * age, 5).round(), quantile=0.5)
+    assert_allclose(fit.derivative([6, 8, 10]), 6.3, atol=0.1)
+    assert_array_equal(fit([7, 10]), [124, 143])
 
 
 def test_only_a_common_extreme_stops_a_curve_beyond_the_data():
@@ -175,7 +199,7 @@ def test_heaps_at_round_numbers_leave_coefficients_on_the_scale_of_y(tau):
 def test_a_model_says_how_much_of_it_rests_on_a_heap():
     x, y = sample("floor", n=1000)
     model = npt.additive("y ~ x", {"x": x, "y": y}, quantile=0.5)
-    assert model.summary()["Fit"]["share fitted on a heap"] == pytest.approx(
+    assert model.summary()["Fit"]["share fitted on a tie"] == pytest.approx(
         0.5, abs=0.1
     )
     assert model.standard_error({"x": 0}) < model.standard_error({"x": 0.7}) / 10
@@ -229,8 +253,10 @@ def test_a_table_of_frequencies_gives_the_curve_of_its_rows(tau):
     pooled = npt.smoothing_spline(
         table.x, table.y, quantile=tau, weights=table["count"]
     )
-    whole = npt.smoothing_spline(rows.x, rows.y, quantile=tau)
-    assert_allclose(pooled(t), whole(t), atol=0.25)  # A quarter of a step.
+    # So few rows cannot place the steps, so the curve interpolates between them.
+    ends = np.arange(-2.5, 3)
+    whole = [np.interp(tau, npt.ecdf(y[rows.x == v])(ends), ends) for v in t]
+    assert_allclose(pooled(t), whole, atol=0.25)  # A quarter of a step.
 
 
 @pytest.mark.parametrize("groups", [2, 6])

@@ -1,0 +1,115 @@
+"""The way back from a jittered response Z to the recorded one, Y (chapter 17)."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.inputs import Array
+
+
+class Heap(NamedTuple):
+    """A common value with few rows beyond it, which may be a floor or a ceiling."""
+
+    value: float
+    side: int  # −1 for a floor, and 1 for a ceiling.
+    excess: float  # The share of its rows that its neighbours do not account for.
+    ends: Array  # Its least and greatest Z.
+    extreme: bool  # Whether no row at all lies beyond it.
+
+
+@dataclass(frozen=True, eq=False)
+class Ties:
+    """The map T, for which T(Z) = Y.
+
+    Attributes
+    ----------
+    z, y
+        The least and greatest Z of each distinct response, and that response twice.
+    unrounded
+        What z would be if only the heaps were spread.
+    heaps, bounds
+        The heaps that may bound a curve, and those that do.
+    step, h
+        The widest rounding step of a tie; and √3 typical standard errors of the fit.
+    flat
+        Whether T has a flat stretch for each tie. A convex curve can have none.
+    """
+
+    z: Array
+    unrounded: Array
+    y: Array
+    heaps: list[Heap]
+    bounds: list[Heap]
+    step: float
+    h: float = 1.0
+    flat: bool = True
+
+    def recorded(self, z: Array) -> Array:
+        """T(z), a staircase."""
+        return self._bounded(self._through(self.z, z))
+
+    def trend(self, z: Array) -> Array:
+        """T without the steps of rounding. It is flat only on heaps."""
+        return self._bounded(self._through(self.unrounded, z))
+
+    def slope(self, z: Array) -> Array:
+        """The trend's slope from z − h to z + h. A staircase's own is 0 or infinite."""
+        return (self.trend(z + self.h) - self.trend(z - self.h)) / (2 * self.h)
+
+    def derivative(self, z: Array) -> Array:
+        """That slope, but with the corner that a curve has at a floor or a ceiling."""
+        free = self._bounded(z + self.h) - self._bounded(z - self.h) + 1e-300
+        return self.slope(z) * (self._bounded(z) == z) * (2 * self.h) / free
+
+    def expected(self, z: Array) -> Array:
+        """The mean of T from z − h to z + h, or over the widest step if that is less.
+
+        It is a recorded value where the data leave no doubt of which, and passes
+        smoothly over steps that are too small for them to place.
+        """
+        if not (h := min(self.h, self.step) * self.flat):
+            return self.recorded(z)
+        (low, before), (high, after) = self._integral(z - h), self._integral(z + h)
+        return self._bounded(np.clip(z + (after - before) / (2 * h), low, high))
+
+    def _through(self, knots: Array, z: Array) -> Array:
+        """The broken line through the knots, which goes on beyond them at slope 1."""
+        if not self.flat:
+            return z
+        return np.interp(z, knots, self.y) + (z - np.clip(z, knots[0], knots[-1]))
+
+    def _bounded(self, y: Array) -> Array:
+        for heap in self.bounds:
+            y = (np.maximum if heap.side < 0 else np.minimum)(y, heap.value)
+        return y
+
+    def _integral(self, z: Array) -> tuple[Array, Array]:
+        """T(z), and the integral of T(u) − u up to z."""
+        y, k = self._through(self.z, z), (np.searchsorted(self.z, z) - 1).clip(0)
+        return y, self._areas[k] + (z - self.z[k]) * (y - z + self.y[k] - self.z[k]) / 2
+
+    @cached_property
+    def _areas(self) -> Array:
+        """Those integrals at the knots: from the middle, so no outlier swamps them."""
+        gap, middle = self.y - self.z, len(self.z) // 2
+        left, right = np.split(np.diff(self.z) * (gap[1:] + gap[:-1]) / 2, [middle])
+        return np.r_[-left[::-1].cumsum()[::-1], 0, right.cumsum()]
+
+    def censoring(self, z: Array, eta: Array, tau: float) -> tuple[Ties, Array]:
+        """Bound a fit at each outer heap, unless the rows that it puts beyond it agree.
+
+        Also return each row's ``excess`` if its fit is at a bound, or else 0.
+        """
+        bounds, excess = [], np.zeros(len(z))
+        for heap in self.heaps:
+            side, p = heap.side, tau if heap.side < 0 else 1 - tau
+            far = np.max(side * heap.ends)
+            beyond = side * z[side * eta > far] > far
+            if np.sum(beyond - p) <= 2 * np.sqrt(len(beyond) * p * (1 - p)):
+                bounds.append(heap)
+                excess[side * eta > side * heap.value] = heap.excess
+        return replace(self, bounds=bounds), excess
