@@ -249,7 +249,7 @@ plt.show()
 # %% [markdown]
 # **Figure 17.3.** A reference chart: the 5th, 50th and 95th percentiles of GAG by age, fitted to the logarithms and transformed back. Each has a pointwise confidence band, nominally of 95%. The bands flare at both ends, where the top one leaves the frame. At the oldest age it rests on a single child with a high value, and says almost nothing.
 #
-# A **reference chart** like this answers the paediatrician. Nine in ten five-year-olds lie between about 6 and 13, so a value of 20, ordinary in a one-year-old, is high at five. In the table, the two methods agree on the median to about 2%, but differ by up to a tenth on the outer curves.
+# A **reference chart** like this answers the paediatrician. Nine in ten five-year-olds lie between about 6 and 13, so a value of 20, ordinary in a one-year-old, is high at five. In the table, the two methods agree on the median to about 2%, but differ by up to 8% on the outer curves.
 #
 # ### How precise is a quantile?
 #
@@ -370,9 +370,7 @@ plt.show()
 #
 # The negative part of the left-hand curve depends on our choice of −3, but the part that we keep has the same target for any choice. What changes is how easy that target is to estimate. If the zeros are spread far more narrowly or widely than the other responses, the bend becomes a sharp corner again (Problem 17.8), so we gave them a similar range.
 #
-# The package takes these steps for you, and cuts off the limits of a band in the same way. It uses evenly spread numbers in place of random ones, so that a fit can be repeated. The idea also serves for a heap in the middle, such as a working week of 40 hours. Suppose that the 40s are spread from 35 to 45, with the shorter weeks squeezed in below them and the longer ones above. The order is kept, so the map $T$ from the jittered response back to the recorded one still never falls. It takes everything from 35 to 45 to 40, which gives the fitted curve a flat stretch.
-#
-# Counts, ratings and measurements to the nearest unit are tied at every value, so their quantile curves are staircases. If each value is spread over its own step, $T$ picks the nearest whole number. Apart from resting on a floor, a ceiling or a heap, the package reports the smooth curve, because a chart of heights should not climb a centimetre at a time. The nearest whole number to it estimates the quantile of the recorded values, though not reliably near a step. The band is widened to cover both the smooth curve and the staircase.
+# The package takes these steps for you, and cuts off the limits of a band in the same way. It uses evenly spread numbers in place of random ones, so that a fit can be repeated. The idea also serves for a heap in the middle, such as a working week of 40 hours. Suppose that the 40s are spread from 35 to 45, with the shorter weeks squeezed in below them and the longer ones above. The order is kept, so the map $T$ from the jittered response back to the recorded one still never falls. It takes everything from 35 to 45 to 40, which gives the fitted curve a flat stretch. A coefficient would be distorted by moving the other weeks so far, so `additive` spreads such a heap much more narrowly.
 #
 # Straight lines need more care. A line for the median of $Y$ has to compromise between the flat stretch and the rising one, and jittering does not make the flat stretch straight either. **Powell's estimator** instead cuts off the line inside the loss, and minimises $\sum_i\rho_\tau\{Y_i - \max(0, b_i^\top\theta)\}$. If the line is negative at a row, a small change in $\theta$ leaves that row's loss as it was. This suggests an algorithm: fit, set those rows aside, and repeat. The loss is not convex, so from a poor start it can stop at a local minimum, or keep no rows at all.
 
@@ -397,6 +395,64 @@ assert lower < 0.6 * np.mean(income > 5) < upper
 
 # %% [markdown]
 # Powell's slope is close to the true 0.6. `additive` follows Powell at a floor or a ceiling, so its coefficient is the effect of income on the median for those whose median is above zero. For the poorer half, a little more income changes nothing, and so the effect averaged over everyone is 0.3. The plain slope comes near that average, but its line fits neither half. If a quantile never leaves the floor, the data cannot tell how far below it the line runs, and `additive` warns you.
+#
+# ### Counts and ratings
+#
+# A count is tied at every value. By (17.1) its quantiles are whole numbers, so a quantile curve is a staircase, which no spline can follow. Jittering helps here too. Add noise that is uniform between $-\frac12$ and $\frac12$, and let $T$ pick the nearest whole number, which undoes it. The jittered median climbs smoothly, and $T$ turns it into the steps. We try this on Poisson counts whose mean is $x$.
+
+# %%
+dose = sampler.uniform(1, 5, 5000)
+count = sampler.poisson(dose)
+ramp = npt.smoothing_spline(
+    dose, count + sampler.uniform(-0.5, 0.5, 5000), quantile=0.5
+)
+doses = np.linspace(1, 5, 801)
+stairs, exact = np.round(ramp(doses)), stats.poisson.median(doses)
+print(
+    f"the rounded curve is the true median at {np.mean(stairs == exact):.0%} of doses"
+)
+
+# %% jupyter={"source_hidden": true}
+# Draw the two steps, and the package's fit to all the rows and to a few.
+left, right = panels(["Jitter, fit and round", "The package's fits"])
+left.plot(doses, ramp(doses), color="C1", label="jittered")
+left.plot(doses, stairs, color="C0", label="rounded")
+for n, colour in [(100, "C1"), (5000, "C0")]:
+    fitted = npt.smoothing_spline(dose[:n], count[:n], quantile=0.5)(doses)
+    right.plot(doses, fitted, color=colour, label=f"{n:,} rows")
+assert np.mean(fitted == exact) > 0.7 and np.abs(fitted - exact).max() <= 1
+for ax in left, right:
+    ax.plot(doses, exact, label="truth", **TRUTH)
+    ax.set(xlabel="dose")
+    ax.legend(loc="upper left")
+left.set(ylabel="median count")
+plt.show()
+
+# %% [markdown]
+# **Figure 17.6.** The median of a count is a staircase. Rounding the median of the jittered counts recovers it, with each step slightly misplaced (left). The package softens each step by as much as its place is in doubt, so with few rows the steps almost vanish (right).
+#
+# Near a step, a tiny error in the jittered curve changes the rounded one by a whole unit. The package therefore averages $T$ over the values that the jittered curve might well have had, a window whose standard deviation is a typical standard error. Far from a step that gives a whole number, and near one it gives something in between. Heights to the nearest centimetre are a staircase too, but in a sample of ordinary size the window passes over its steps. Either way, `derivative` gives the slope of the trend through them.
+#
+# In a model, the jittered and the recorded quantile answer different questions. Chapter 16's `nmes` counts the visits that older people made to a doctor. We compare the medians of men and women.
+
+# %%
+patients = npt.datasets.nmes()
+by_gender = patients.groupby("gender", observed=True).visits
+model = npt.additive("visits ~ gender", patients, quantile=0.5)
+print("sample medians:", by_gender.median().to_dict())
+print(f"coefficient {model.params.iloc[1]:.2f}, standard error {model.bse.iloc[1]:.2f}")
+model.marginal_effects().round(2)
+
+# %% jupyter={"source_hidden": true}
+# Check the coefficient against medians interpolated in each distribution function.
+edges = np.arange(-0.5, 20)
+women, men = (np.interp(0.5, npt.ecdf(v)(edges), edges) for _, v in by_gender)
+assert abs(model.params.iloc[1] - (men - women)) < model.bse.iloc[1] / 2
+assert list(by_gender.median()) == [4, 4] and model.pvalues.iloc[1] < 0.001
+assert 3.5 < men < 3.7 < 4.1 < women < 4.4
+
+# %% [markdown]
+# Both sample medians are 4, yet the coefficient is clearly negative. It compares the jittered medians, which say how far through the fours one must go to reach half of each group: only just into them for men, and most of the way for women. So men do visit less. The marginal effect compares the recorded medians. The men's is so near the step down to 3 that the estimate lies between 0 and −1, and its interval takes in both. Use the coefficient to ask whether the groups differ near their medians, and the marginal effect to ask whether the medians themselves do.
 #
 # ### Two ways to go wrong
 #
@@ -442,7 +498,7 @@ ax.legend(reverse=True, loc="upper right")
 plt.show()
 
 # %% [markdown]
-# **Figure 17.6.** Local linear quantiles from 63 of the children cross at the oldest ages, where few (grey) are left. Sorting the five values at each age restores their order.
+# **Figure 17.7.** Local linear quantiles from 63 of the children cross at the oldest ages, where few (grey) are left. Sorting the five values at each age restores their order.
 #
 # The sorting is called **rearrangement**. Because the true quantiles are in order, it can never increase the total squared error (Problem 17.5). Still, take crossing as a warning that you have asked for more detail than the data hold.
 #
@@ -475,7 +531,7 @@ ax.legend(loc="lower left")
 plt.show()
 
 # %% [markdown]
-# **Figure 17.7.** One response, typed as 30, ruins the least-squares spline. The median spline hardly notices it, and would do no worse if it were 10,000.
+# **Figure 17.8.** One response, typed as 30, ruins the least-squares spline. The median spline hardly notices it, and would do no worse if it were 10,000.
 #
 # The reason lies in the slope of the loss. A row pulls on a least-squares fit in proportion to its residual. On a quantile fit it pulls with $\tau$ or $\tau - 1$, so all that matters is which side of the curve it is on.
 #
@@ -539,7 +595,7 @@ ax.legend(loc="lower right")
 plt.show()
 
 # %% [markdown]
-# **Figure 17.8.** The standard deviation of GAG falls steeply with age. That of its logarithm is steadier, but rises after the age of ten. The dots need no mean curve: in six age groups, they take the variance as half the mean squared difference between children who are neighbours in age.
+# **Figure 17.9.** The standard deviation of GAG falls steeply with age. That of its logarithm is steadier, but rises after the age of ten. The dots need no mean curve: in six age groups, they take the variance as half the mean squared difference between children who are neighbours in age.
 #
 # The two methods agree on both patterns. They differ most for GAG at about two years, where the kernel carries over some of the infants' large variance: (17.12) has a smoothing bias like any other regression.
 #
@@ -609,7 +665,7 @@ assert coverage.loc["log GAG"].idxmin() == "10 and over"
 coverage.round(2)
 
 # %% [markdown]
-# On both scales, 90% of new children are covered. Yet the interval for GAG itself has constant width, and fails infants just as Figure 17.1 did. The theorem promises **marginal coverage**, on average over patients and calibration sets. It does not promise **conditional coverage**, at each age. Logarithms mend the infants' coverage but leave the oldest children short, as Figure 17.8 would lead us to expect.
+# On both scales, 90% of new children are covered. Yet the interval for GAG itself has constant width, and fails infants just as Figure 17.1 did. The theorem promises **marginal coverage**, on average over patients and calibration sets. It does not promise **conditional coverage**, at each age. Logarithms mend the infants' coverage but leave the oldest children short, as Figure 17.9 would lead us to expect.
 #
 # The proof works for any score that is fixed by the training set, so we can choose one that follows the spread: divide the residual by $\hat\sigma(x)$, or measure how far $Y$ lies outside two quantile curves, as you will on the sheet. What we cannot drop is exchangeability. The guarantee says nothing about another clinic's patients, or about the future of a time series.
 #
@@ -652,7 +708,7 @@ def draw_forecast(x=38):
 explore(draw_forecast, x=range(12, 41, 2))
 
 # %% [markdown]
-# **Figure 17.9.** The conditional density of tomorrow's maximum temperature in Melbourne. After a very hot day the estimate has two modes, and its mean falls in the trough between them. The shaded strip holds the days that carry most of the weight.
+# **Figure 17.10.** The conditional density of tomorrow's maximum temperature in Melbourne. After a very hot day the estimate has two modes, and its mean falls in the trough between them. The shaded strip holds the days that carry most of the weight.
 #
 # Either the heat holds, or a cool change arrives and the temperature drops by some fifteen degrees. The forecast with the least squared error, about 29 °C, is one of the less likely outcomes. Smoothing can invent modes, so we also count days, separately in each half of the record.
 
@@ -680,7 +736,7 @@ assert min(low, high) > 1.5 * middle
 # ## What to remember
 #
 # - A quantile minimises the expected check loss. Put that loss in place of the squares, and a line, a local line or a spline estimates a conditional quantile.
-# - Quantiles follow increasing transformations, so fit them on a convenient scale. Censoring leaves the quantiles above the floor unchanged, so you may jitter a heap, fit, and cut the curve off. Outer quantiles need much more data than the median, and separate fits can cross.
+# - Quantiles follow increasing transformations, so fit them on a convenient scale. Censoring leaves the quantiles above the floor unchanged, so you may jitter a heap, fit, and cut the curve off. Likewise jitter a count, fit, and round. Outer quantiles need much more data than the median, and separate fits can cross.
 # - A median has bounded influence in $y$ and a breakdown point of one half. It is not safe from leverage points, or from a run of bad rows.
 # - To estimate a variance function, smooth the squared residuals.
 # - A confidence band is for a curve, and a prediction interval for an observation. Split conformal intervals cover exchangeable rows on average, but need not cover at each $x$.

@@ -190,16 +190,12 @@ class AdditiveModel(CoefficientModel):
         se = self._se(columns, True)
         return self._fit.family.stretch(self._eta(columns), se) * se
 
-    def _effects_and_errors(self, pairs: list[Contrast]) -> tuple[Array, Array, Any]:
+    def _effect_limits(self, pairs: list[Contrast], half: Array) -> Array:
         if not (ties := self._fit.family.ties):
-            return super()._effects_and_errors(pairs)
-        errors, df = self._effect_errors(pairs)
-        found = [
-            stepped_effect(ties, self._eta(p.before), self._eta(p.after), p, se)
-            for p, se in zip(pairs, errors)
-        ]
-        effect, se = np.transpose(found)
-        return effect, se, df
+            return super()._effect_limits(pairs, half)
+        ends = ((self._eta(pair.before), self._eta(pair.after)) for pair in pairs)
+        found = [stepped_effect(ties, *e, p, h) for e, p, h in zip(ends, pairs, half)]
+        return np.reshape(found, (-1, 3)).T
 
     def _effect_errors(self, pairs: list[Contrast]) -> tuple[Array, Any]:
         def gradient(columns: Columns, share: Array) -> Array:

@@ -130,16 +130,20 @@ class Model(Frozen):
         mean change when every row moves from the first level to another (chapter 16).
         Smoothing flattens a slope where the curve bends, and ``se`` allows for that.
         ``lower`` and ``upper`` are a 95% interval, which is wider than ± 1.96 ``se``
-        if the effect rests on few rows or clusters.
+        if the effect rests on few rows or clusters. For a quantile of counts or ratings
+        it can be lopsided, and ``se`` goes by its longer side.
         """
         found = dict(contrasts(self.design))
-        effect, se, df = self._effects_and_errors([*found.values()])
-        half = stdtrit(df, 0.975) * se
-        table = pd.DataFrame({"effect": effect, "se": se}, list(found))
-        return table.assign(lower=effect - half, upper=effect + half)
+        se, df = self._effect_errors([*found.values()])
+        c = stdtrit(df, 0.975)
+        effect, lower, upper = self._effect_limits([*found.values()], c * se)
+        se = np.maximum(upper - effect, effect - lower) / c
+        table = {"effect": effect, "se": se, "lower": lower, "upper": upper}
+        return pd.DataFrame(table, list(found))
 
-    def _effects_and_errors(self, pairs: list[Contrast]) -> tuple[Array, Array, Any]:
-        return self._effects(pairs), *self._effect_errors(pairs)
+    def _effect_limits(self, pairs: list[Contrast], half: Array) -> Array:
+        """The effects and the two ends of their intervals, as three rows."""
+        return self._effects(pairs) + np.outer([0, -1, 1], half)
 
     def _effects(self, pairs: list[Contrast]) -> Array:
         changes = [w @ (self._predict(b) - self._predict(a)) for a, b, w, _ in pairs]
