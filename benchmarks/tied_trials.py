@@ -1,5 +1,6 @@
 """Quantiles of responses with ties. Each response is a function of a uniform z."""
 
+import warnings
 from collections.abc import Callable
 from functools import partial
 
@@ -51,6 +52,17 @@ def catches(x: Array, z: Array) -> Array:
     return stats.poisson.ppf(((z - none) / (1 - none)).clip(1e-9), 2 * curve(x))
 
 
+def children(x: Array, z: Array) -> Array:
+    return stats.binom.ppf(z, 8, 0.1 + 0.3 * np.sin(2.5 * x))
+
+
+def weights(x: Array, z: Array) -> Array:
+    """Body weights to the kilogram, with those near a multiple of 5 drawn to it."""
+    kg = np.round(stats.lognorm.ppf(z, 0.12, scale=50 + 12 * curve(x)))
+    nearest = 5 * np.round(kg / 5)
+    return np.where(abs(kg - nearest) <= 1, nearest, kg)
+
+
 def spline(level: float, at: Callable, n: int, rng: Generator) -> Scores:
     return quantile_scores(rng.beta(1.3, 1.3, n), at, stats.uniform(), level, rng)
 
@@ -71,6 +83,31 @@ def model(level: float, floor: float, strays: float, n: int, rng: Generator) -> 
     }
 
 
+def groups(level: float, at: Callable, n: int, rng: Generator) -> Scores:
+    """Three groups, whose places along the response's curve differ between samples."""
+    x, g = rng.random(3), rng.choice(3, n, p=[0.5, 0.35, 0.15])
+    data = {"y": at(x[g], rng.random(n)), "g": g}
+    with warnings.catch_warnings(action="ignore"):  # The three may well be equal.
+        fit = npt.additive("y ~ C(g)", data, quantile=level)
+    q = at(x, np.full(3, level))
+    holds = [holds_effect(fit, f"g[{k}]", q[k] - q[0]) for k in (1, 2)]
+    return {("marginal_effects", "interval"): float(np.mean(holds))}
+
+
+def shifted(level: float, n: int, rng: Generator) -> Scores:
+    """A third of the rows take a default value, which the quantile never reaches."""
+    (x, z, u), d = rng.random((3, n)), rng.binomial(1, 0.3, n)
+    y = np.where(u < 1 / 3, 1.0, curve(x) + 0.4 * d + rng.gamma(4, 0.25, n))
+    y = np.where(u > 0.9, rng.uniform(-1, 1, n), y)
+    data = {"y": y, "x": x, "z": z, "d": d == 1}
+    fit = npt.additive("y ~ s(x) + s(z) + d", data, quantile=level)
+    return {
+        ("additive", "interval"): covered(*fit.conf_int().to_numpy()[-1], 0.4),
+        ("additive", "size"): rejects(fit.summary()[TERMS].p["s(z)"]),
+        ("marginal_effects", "interval"): holds_effect(fit, "d[True]", 0.4),
+    }
+
+
 SPLINES = {
     "0.9 of claims over a deductible": (0.9, claims),
     "0.3 of marks from 0 to 100": (0.3, marks),
@@ -78,6 +115,15 @@ SPLINES = {
     "0.75 of counts": (0.75, visits),
     "median of five-star ratings": (0.5, stars),
     "0.4 of hours, heaped at 7 and 8": (0.4, sleep),
+    "0.6 of zero-inflated counts": (0.6, catches),
+    "0.3 of binomial counts": (0.3, children),
+    "0.8 of weights, heaped at fives": (0.8, weights),
+}
+GROUPS = {
+    "0.75 of counts": (0.75, visits),
+    "median of five-star ratings": (0.5, stars),
+    "0.4 of hours, heaped at 7 and 8": (0.4, sleep),
+    "0.8 of weights, heaped at fives": (0.8, weights),
     "0.6 of zero-inflated counts": (0.6, catches),
 }
 MODELS = {
@@ -94,5 +140,17 @@ CASES = [
     *(
         Case("ties", f"{k}, in `additive`", 1000, 300, partial(model, *v, 1000))
         for k, v in MODELS.items()
+    ),
+    *(
+        Case("ties", f"{k}, in three groups", n, 300, partial(groups, *v, n))
+        for k, v in GROUPS.items()
+        for n in (300, 3000)
+    ),
+    Case(
+        "ties",
+        "0.8, over a heap, in `additive`",
+        1000,
+        300,
+        partial(shifted, 0.8, 1000),
     ),
 ]

@@ -23,7 +23,7 @@ from .formula import Columns, Design
 from .model import CoefficientModel
 from .parts import Part
 from .sandwich import effective_df
-from .steps import stepped_effect
+from .steps import level_effect, slope_effect
 from .summary import Table
 from .terms import Term
 
@@ -190,16 +190,27 @@ class AdditiveModel(CoefficientModel):
         se = self._se(columns, True)
         return self._fit.family.stretch(self._eta(columns), se) * se
 
-    def _effect_limits(self, pairs: list[Contrast], half: Array) -> Array:
+    def _effect_limits(self, pairs: list[Contrast], se: Array, c: Array) -> Array:
         if not (ties := self._fit.family.ties):
-            return super()._effect_limits(pairs, half)
-        ends = ((self._eta(pair.before), self._eta(pair.after)) for pair in pairs)
-        found = [stepped_effect(ties, *e, p, h) for e, p, h in zip(ends, pairs, half)]
-        return np.reshape(found, (-1, 3)).T
+            return super()._effect_limits(pairs, se, c)
+        found, errors = [], c * self._delta_method(pairs, np.ones_like)[1]
+        for (*ends, share, across), half, error in zip(pairs, c * se, errors):
+            a, b = map(self._eta, ends)
+            if across is None:
+                found.append(level_effect(ties, a, b, share, half, error))
+            else:
+                found.append(slope_effect(ties, a, b - a, share, half, across))
+        return np.transpose(found)
 
     def _effect_errors(self, pairs: list[Contrast]) -> tuple[Array, Any]:
+        J, se = self._delta_method(pairs, self._fit.family.slope)
+        return se, np.minimum(self._df_of(J), self.df_resid)
+
+    def _delta_method(self, pairs: list[Contrast], slope: Any) -> tuple[Array, Array]:
+        """The effects' gradients in θ and standard errors, if dμ/dη is this slope."""
+
         def gradient(columns: Columns, share: Array) -> Array:
-            w = share * self._fit.family.slope(self._eta(columns))
+            w = share * slope(self._eta(columns))
             total = self._fit.X.total(w)
             for name, part in self.parts.items():
                 if columns[name] is not self.design.columns[name]:
@@ -207,8 +218,7 @@ class AdditiveModel(CoefficientModel):
             return total
 
         J = np.array([gradient(b, w) - gradient(a, w) for a, b, w, _ in pairs])
-        se = np.sqrt(np.vecdot(J @ self._covariance, J))  # The delta method.
-        return se, np.minimum(self._df_of(J), self.df_resid)
+        return J, np.sqrt(np.vecdot(J @ self._covariance, J))
 
     def _term(self, term: str) -> Term:
         """The term of that name, or the only one in that variable alone."""

@@ -13,7 +13,12 @@ from ..regression.penalised import PenalisedFit, inverse
 from ..regression.penalty import Spectrum
 from ..regression.smoothness import noise
 from .parts import Part
-from .sandwich import level_variance, score_products, score_variance
+from .sandwich import (
+    level_variance,
+    score_products,
+    score_variance,
+    with_rank_variances,
+)
 from .summary import Table
 
 
@@ -35,7 +40,7 @@ def covariance(fit: PenalisedFit, df_resid: float) -> Array:
     delta = TV @ (T.T @ (fit.cost * fit.theta) - cost * (fit.theta @ T))
     cov = TV @ (T.T @ M @ T + np.diag(prior * cost)) @ TV.T + np.outer(delta, delta)
     cov[0, 0] += level_variance(fit, cov[0, 0])
-    return cov
+    return with_rank_variances(fit, cov)
 
 
 def _rougher(fit: PenalisedFit, j: int) -> tuple[Array, Array]:

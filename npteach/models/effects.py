@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from ..core.inputs import Array
@@ -15,7 +16,7 @@ class Contrast(NamedTuple):
     before: Columns
     after: Columns
     share: Array
-    to_mean: Array | None = None  # For a slope: how many such steps lead to x̄.
+    across: Array | None = None  # For a slope, the steps to the two ends of x's spread.
 
 
 def contrasts(design: Design) -> Iterator[tuple[str, Contrast]]:
@@ -40,8 +41,11 @@ def contrasts(design: Design) -> Iterator[tuple[str, Contrast]]:
             step = max(1e-8 * x.std(), 1e-13 * x.abs().max())
             low, high = x.to_numpy() + step, x.to_numpy() + 2 * step
             ends = setting(name, low), setting(name, high)
-            to_mean = (share @ low - low) / (high - low)
-            yield name, Contrast(*ends, share / (high - low), to_mean)
+            mean = share @ low
+            reach = np.sqrt(3 * share @ (low - mean) ** 2)  # That of a uniform x.
+            spread = np.clip([[mean - reach], [mean + reach]], low.min(), low.max())
+            across = (spread - low) / (high - low)
+            yield name, Contrast(*ends, share / (high - low), across)
 
 
 def among(contrast: Contrast, chosen: Array) -> Contrast:

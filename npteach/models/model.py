@@ -136,14 +136,14 @@ class Model(Frozen):
         found = dict(contrasts(self.design))
         se, df = self._effect_errors([*found.values()])
         c = stdtrit(df, 0.975)
-        effect, lower, upper = self._effect_limits([*found.values()], c * se)
+        effect, lower, upper = self._effect_limits([*found.values()], se, c)
         se = np.maximum(upper - effect, effect - lower) / c
         table = {"effect": effect, "se": se, "lower": lower, "upper": upper}
         return pd.DataFrame(table, list(found))
 
-    def _effect_limits(self, pairs: list[Contrast], half: Array) -> Array:
+    def _effect_limits(self, pairs: list[Contrast], se: Array, c: Array) -> Array:
         """The effects and the two ends of their intervals, as three rows."""
-        return self._effects(pairs) + np.outer([0, -1, 1], half)
+        return self._effects(pairs) + np.outer([0, -1, 1], c * se)
 
     def _effects(self, pairs: list[Contrast]) -> Array:
         changes = [w @ (self._predict(b) - self._predict(a)) for a, b, w, _ in pairs]

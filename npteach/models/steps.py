@@ -4,29 +4,22 @@ import numpy as np
 
 from ..core.inputs import Array
 from ..regression.ties import Ties
-from .effects import Contrast
 
 
-def stepped_effect(
-    ties: Ties, before: Array, after: Array, change: Contrast, half: float
+def level_effect(
+    ties: Ties, before: Array, after: Array, share: Array, half: float, error: float
 ) -> tuple[float, float, float]:
-    """The effect of a change in η, and its limits, given the delta method's ± half."""
-    if change.to_mean is None:
-        return _of_level(ties, before, after, change.share, half)
-    return _of_slope(ties, before, after - before, change.to_mean, change.share, half)
+    """The mean change in the prediction as η goes from before to after, and its limits.
 
-
-def _of_level(
-    ties: Ties, before: Array, after: Array, share: Array, half: float
-) -> tuple[float, float, float]:
-    """The mean change in the prediction.
-
-    The delta method cannot see a step. So the interval also holds what the change would
-    be if an error of ``half`` were shared out between its two ends.
+    The delta method's ± ``half`` cannot see a step, or the end of a flat stretch. So the
+    interval also holds what the change would be if η's own margin of ``error`` were
+    shared out between the two ends.
     """
     effect = share @ (ties.expected(after) - ties.expected(before))
     a, b = (
-        np.array([share @ ties.recorded(eta + u) for u in np.linspace(-half, half, 5)])
+        np.array(
+            [share @ ties.recorded(eta + u * error) for u in np.linspace(-1, 1, 5)]
+        )
         for eta in (before, after)
     )
     return (
@@ -36,17 +29,17 @@ def _of_level(
     )
 
 
-def _of_slope(
-    ties: Ties, eta: Array, move: Array, to_mean: Array, share: Array, half: float
+def slope_effect(
+    ties: Ties, eta: Array, move: Array, share: Array, half: float, across: Array
 ) -> tuple[float, float, float]:
-    """The mean slope of the trend, scaled by how much of it the staircase follows.
+    """The mean slope of the trend, scaled by how much of it the predictions follow.
 
-    That is how far the staircase moves as each row's x goes to the mean, over how far
+    That is how far they move as each row's x goes ``across`` its spread, over how far
     the trend does. The interval holds the slope both with that scale and without.
     """
     stepped, smooth = (
-        share @ np.abs(T(eta + move * to_mean) - T(eta))
-        for T in (ties.recorded, ties.trend)
+        share @ np.ptp(T(eta + move * across), axis=0)
+        for T in (ties.expected, ties.trend)
     )
     ratio, trend = stepped / smooth if smooth else 1, share @ (ties.slope(eta) * move)
     ends = np.outer([1, ratio], [trend - half, trend + half])

@@ -15,7 +15,7 @@ GOLDEN = (5**0.5 - 1) / 2  # The fractional parts of its multiples spread most e
 
 
 def jittered(
-    rows: Rows, lines: Array, tau: float, to_scale: bool
+    rows: Rows, lines: Array, tau: float, additive: bool, bent: bool
 ) -> tuple[Rows, Ties | None]:
     """The rows with Z as their response, and the way back if any were tied.
 
@@ -38,8 +38,10 @@ def jittered(
     below, above = before / tau, np.r_[p[::-1].cumsum()[-2::-1], 0] / (1 - tau)
     # A heap moves out, as a floor does, to a side that the fit has little use for.
     outward = np.clip(2 - 2 * np.minimum(below, above) / excess.clip(1e-300), 0, 1)
+    outward *= not bent or np.minimum(below, above) == 0
     step, room, apart = _widths(values, p, excess)
-    among = room * np.minimum(excess, count.sum() ** -0.5 if to_scale else 1)
+    apart *= float(__import__("os").environ.get("A", 1)) if additive else 1
+    among = room * np.minimum(excess, count.sum() ** -0.5 if additive or bent else 1)
     extra = outward * apart + (1 - outward) * among
     centre = values + outward * apart / 2 * np.sign(below - above)
 
@@ -62,7 +64,7 @@ def jittered(
     ]
     knots = spread[ends].ravel(), unrounded[ends].ravel(), values.repeat(2)
     bounds, widest = [heap for heap in heaps if heap.extreme], step[count > 1].max()
-    return rows.with_response(z), Ties(*knots, heaps, bounds, widest)
+    return rows.with_response(z), Ties(*knots, heaps, bounds, widest, bent)
 
 
 def _widths(values: Array, p: Array, excess: Array) -> tuple[Array, Array, Array]:

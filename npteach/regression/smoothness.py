@@ -38,8 +38,7 @@ def penalised_fit(
         return tuned(PenalisedFit(X, smooths, rows, pilot.family, theta), adapt=False)
     if isinstance(family, Quantile):
         bent = any({"convex", "concave"} & set(s.shape) for s in smooths)
-        rows, ties = jittered(rows, lines, family.tau, family.censored or bent)
-        ties = ties and replace(ties, flat=not bent)
+        rows, ties = jittered(rows, lines, family.tau, family.censored, bent)
         family = first_loss(replace(family, ties=ties), rows)
     return tuned(PenalisedFit(X, smooths, rows, family))
 

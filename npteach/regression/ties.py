@@ -35,8 +35,8 @@ class Ties:
         The heaps that may bound a curve, and those that do.
     step, h
         The widest rounding step of a tie; and √3 typical standard errors of the fit.
-    flat
-        Whether T has a flat stretch for each tie. A convex curve can have none.
+    bent
+        Whether the curve is convex or concave, and so is flat only at a bound.
     """
 
     z: Array
@@ -45,8 +45,8 @@ class Ties:
     heaps: list[Heap]
     bounds: list[Heap]
     step: float
+    bent: bool
     h: float = 1.0
-    flat: bool = True
 
     def recorded(self, z: Array) -> Array:
         """T(z), a staircase."""
@@ -54,7 +54,7 @@ class Ties:
 
     def trend(self, z: Array) -> Array:
         """T without the steps of rounding. It is flat only on heaps."""
-        return self._bounded(self._through(self.unrounded, z))
+        return self._bounded(z if self.bent else self._through(self.unrounded, z))
 
     def slope(self, z: Array) -> Array:
         """The trend's slope from z − h to z + h. A staircase's own is 0 or infinite."""
@@ -71,15 +71,13 @@ class Ties:
         It is a recorded value where the data leave no doubt of which, and passes
         smoothly over steps that are too small for them to place.
         """
-        if not (h := min(self.h, self.step) * self.flat):
-            return self.recorded(z)
+        if self.bent or not (h := min(self.h, self.step)):
+            return self.trend(z)
         (low, before), (high, after) = self._integral(z - h), self._integral(z + h)
         return self._bounded(np.clip(z + (after - before) / (2 * h), low, high))
 
     def _through(self, knots: Array, z: Array) -> Array:
         """The broken line through the knots, which goes on beyond them at slope 1."""
-        if not self.flat:
-            return z
         return np.interp(z, knots, self.y) + (z - np.clip(z, knots[0], knots[-1]))
 
     def _bounded(self, y: Array) -> Array:

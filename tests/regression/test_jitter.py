@@ -36,7 +36,7 @@ KINDS, SEEDS, LEVELS = st.sampled_from([*TIES]), st.integers(0, 99), st.floats(0
 @given(KINDS, SEEDS, st.integers(30, 300), LEVELS, st.booleans())
 def test_jittering_breaks_every_tie_and_can_be_undone(tie, seed, n, tau, to_scale):
     x, y = sample(tie, seed, n)
-    rows, ties = jittered(Rows(x, y), np.c_[np.ones(n), x], tau, to_scale)
+    rows, ties = jittered(Rows(x, y), np.c_[np.ones(n), x], tau, to_scale, False)
     assert len(np.unique(rows.y)) == n
     assert_allclose(ties.recorded(rows.y) if ties else rows.y, y, atol=1e-12)
 
