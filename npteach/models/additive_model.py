@@ -22,6 +22,7 @@ from .effects import Contrast
 from .formula import Columns, Design
 from .model import CoefficientModel
 from .parts import Part
+from .quantile_errors import heap_bias
 from .sandwich import effective_df
 from .steps import level_effect, slope_effect
 from .summary import Table
@@ -124,6 +125,11 @@ class AdditiveModel(CoefficientModel):
         return self._fit.V * self._scale
 
     @cached_property
+    def _terms_covariance(self) -> Array:
+        """That of θ as a description of Y. A prediction undoes what jittering did."""
+        return self._covariance + np.outer(bias := heap_bias(self._fit), bias)
+
+    @cached_property
     def _uncentring(self) -> pd.DataFrame:
         """The matrix that turns the first of θ into the intercept and the slopes."""
         centres = [part.centres * (not part.by) for part in self.parts.values()]
@@ -138,7 +144,7 @@ class AdditiveModel(CoefficientModel):
 
     def cov_params(self) -> pd.DataFrame:
         L, p = self._uncentring, len(self._uncentring)
-        return L @ self._covariance[:p, :p] @ L.T
+        return L @ self._terms_covariance[:p, :p] @ L.T
 
     def _df_of(self, J: Array) -> Array | float:
         """The df of the variance of Jθ̂, where J may leave out the last of θ."""
@@ -177,7 +183,8 @@ class AdditiveModel(CoefficientModel):
     def _se(self, columns: Columns, constant: bool) -> Array:
         """The standard error of the sum of these terms, a block of rows at a time."""
         own = np.concatenate([[0], *(self.parts[name].positions for name in columns)])
-        cov, variances = self._covariance[np.ix_(own, own)], []
+        cov = self._covariance if constant else self._terms_covariance
+        cov, variances = cov[np.ix_(own, own)], []
         for rows in chunks(len(next(iter(columns.values()))), 4096):
             X = np.hstack([self.parts[k].columns(v[rows]) for k, v in columns.items()])
             X = np.insert(X, 0, constant, axis=1)

@@ -9,16 +9,13 @@ from scipy.special import betaincc, fdtrc
 
 from ..core.inputs import Array
 from ..core.threads import one_thread
+from ..regression.families import Quantile
 from ..regression.penalised import PenalisedFit, inverse
 from ..regression.penalty import Spectrum
 from ..regression.smoothness import noise
 from .parts import Part
-from .sandwich import (
-    level_variance,
-    score_products,
-    score_variance,
-    with_rank_variances,
-)
+from .quantile_errors import for_quantile
+from .sandwich import score_products, score_variance
 from .summary import Table
 
 
@@ -32,15 +29,14 @@ def covariance(fit: PenalisedFit, df_resid: float) -> Array:
     """
     turns, costs = zip(*(_rougher(fit, j) for j in range(-1, len(fit.smooths))))
     T, cost = block_diag(*turns), np.concatenate(costs)
-    X, unit = fit.X, fit.family.variance(fit.eta)
+    X, unit = fit.X, (loss := fit.family).variance(fit.eta)
     M = score_variance(X, fit.influence, lambda: fit.leverage, fit.rows, df_resid, unit)
     sigma2, effects = noise(fit)
     prior = np.repeat([0, *sigma2 * effects], [*map(len, costs)])
-    TV = T @ inverse(T.T @ fit.hessian() @ T + np.diag(cost))
+    TV = T @ inverse(T.T @ fit.hessian(steadied=True) @ T + np.diag(cost))
     delta = TV @ (T.T @ (fit.cost * fit.theta) - cost * (fit.theta @ T))
     cov = TV @ (T.T @ M @ T + np.diag(prior * cost)) @ TV.T + np.outer(delta, delta)
-    cov[0, 0] += level_variance(fit, cov[0, 0])
-    return with_rank_variances(fit, cov)
+    return for_quantile(fit, loss, cov) if isinstance(loss, Quantile) else cov
 
 
 def _rougher(fit: PenalisedFit, j: int) -> tuple[Array, Array]:

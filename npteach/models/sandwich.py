@@ -67,31 +67,6 @@ def level_variance(fit: PenalisedFit, known: float) -> float:
     return max((width / 4) ** 2 - known, 0)
 
 
-def with_rank_variances(fit: PenalisedFit, cov: Array) -> Array:
-    """Raise each linear coefficient's variance in a quantile fit to what ranks show.
-
-    A sandwich needs the density at the quantile, which a few rows cannot give, least of
-    all beside a heap. Inverting the rank score test needs none (Koenker, 1994): move
-    the coefficient each way, until the signs of the residuals are 2 sd out of balance.
-    """
-    if not isinstance(loss := fit.family, Quantile):
-        return cov
-    rows, tau, e = fit.rows, loss.tau, fit.rows.y - fit.eta
-    sloping = [j for smooth in fit.smooths for j in smooth.lines]
-    for j in np.setdiff1d(np.arange(1, fit.X.spans[0].stop), sloping):
-        direction = fit.V[j] / fit.V[j, j]  # The other terms adjust.
-        d = fit.X @ direction
-        pull = rows.weighted(d * loss.say)
-        sd = np.sqrt(tau * (1 - tau) * np.sum(rows.copies * pull**2))
-        balance = np.sum(pull * (tau - (d < 0))) - direction @ (fit.cost * fit.theta)
-        order = np.argsort(moves := e / np.where(d, d, 1e-100))
-        passed = np.abs(pull[order]).cumsum()
-        ends = np.searchsorted(passed, [balance - 2 * sd, balance + 2 * sd])
-        variance = np.mean(moves[order.take(ends, mode="clip")] ** 2) / 4
-        cov = cov + max(variance - cov[j, j], 0) * np.outer(direction, direction)
-    return cov
-
-
 def effective_clusters(say: Any) -> Array:
     """How many equal clusters each of some estimates ΣWᵢYᵢ rests on; at least 2.
 

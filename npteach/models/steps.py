@@ -11,8 +11,8 @@ def level_effect(
 ) -> tuple[float, float, float]:
     """The mean change in the prediction as η goes from before to after, and its limits.
 
-    The delta method's ± ``half`` cannot see a step, or the end of a flat stretch. So the
-    interval also holds what the change would be if η's own margin of ``error`` were
+    The delta method's ± ``half`` cannot see a step, or the end of a flat stretch. So
+    the interval also holds what the change would be if η's own margin of ``error`` were
     shared out between the two ends.
     """
     effect = share @ (ties.expected(after) - ties.expected(before))

@@ -19,48 +19,53 @@ def jittered(
 ) -> tuple[Rows, Ties | None]:
     """The rows with Z as their response, and the way back if any were tied.
 
-    However ill the widths of the spreading suit the data, T(Z) is Y. A heap in the
-    middle pushes its neighbours aside, which straightens the quantile curve. If Z must
-    be ``to_scale``, it takes the room of only √n rows, and so moves them by about a
-    standard error.
+    Each value is spread over its rounding step. A heap, which has more rows than its
+    neighbours account for, needs room for that excess too. It takes it either among its
+    neighbours or, as a floor does, apart from them on a side that the fit hardly uses.
+    However ill the widths suit the data, T(Z) is Y: they only decide how smooth the
+    quantile of Z is.
+
+    Terms that are ``additive``, and a curve that is ``bent`` to be convex or concave,
+    need Z on the scale of Y. A heap then takes the room of only √n of its neighbours,
+    which moves them by about a standard error.
     """
     size = np.quantile(np.abs(rows.y), 0.75)
     label = distinct(rows.y + size)[1]  # So that 1e-17 is a zero too.
     count = np.bincount(label, np.ones(len(rows)) / rows.copies).round()
     if count.max() == 1:
         return rows, None
-    values = np.empty(len(count))
+    values, n = np.empty(len(count)), count.sum()
     values[label] = rows.y
     p = np.bincount(label, (w := rows.w / rows.copies) / w.sum())
     heaped = 1 - without_heaps(count) / count
     excess, before = p * heaped, np.r_[0, p.cumsum()[:-1]]
+
     # By Markov's inequality, at most these shares of the fit lie beyond each value.
     below, above = before / tau, np.r_[p[::-1].cumsum()[-2::-1], 0] / (1 - tau)
-    # A heap moves out, as a floor does, to a side that the fit has little use for.
-    outward = np.clip(2 - 2 * np.minimum(below, above) / excess.clip(1e-300), 0, 1)
-    outward *= not bent or np.minimum(below, above) == 0
+    beyond = np.minimum(below, above)
+    # A heap starts to move out when it outweighs that share, and is out at twice it.
+    outward = np.clip(2 - 2 * beyond / excess.clip(1e-300), 0, 1)
+    outward *= not bent or beyond == 0
     step, room, apart = _widths(values, p, excess)
-    apart *= float(__import__("os").environ.get("A", 1)) if additive else 1
-    among = room * np.minimum(excess, count.sum() ** -0.5 if additive or bent else 1)
+    among = room * np.minimum(excess, n**-0.5 if additive or bent else 1)
     extra = outward * apart + (1 - outward) * among
     centre = values + outward * apart / 2 * np.sign(below - above)
 
-    u, last = _uniform(rows, lines, label, (before + p / 2)[label]), np.bincount(label)
-    ends = np.c_[last.cumsum() - last, last.cumsum() - 1]
-    # Neighbours now overlap. Deal the values out again, in the order of Y.
+    # Neighbours now overlap. Deal the spread values out again, in the order of Y.
+    u = _uniform(rows, lines, label, (before + p / 2)[label])
     spread, unrounded = (
         np.sort(centre[label] + (u - 0.5) * width[label])
         for width in (extra + step * (1 - 1 / count), extra)  # A lone row stays put.
     )
-    z = np.empty(len(rows))
+    z, last = np.empty(len(rows)), np.bincount(label).cumsum()
     z[np.argsort(label + u)] = spread
+    ends = np.c_[np.r_[0, last[:-1]], last - 1]
 
-    outer = np.flatnonzero((outward > 0) & (count**2 > count.sum()))
     heaps = [
         Heap(values[k], side, heaped[k] * outward[k], spread[ends[k]], beyond[k] == 0)
-        for side, beyond in [(-1, below), (1, above)]
-        for k in outer
-        if beyond[k] <= min(below[k], above[k])
+        for k in np.flatnonzero((outward > 0) & (count**2 > n))
+        for side, share in [(-1, below[k]), (1, above[k])]
+        if share == beyond[k]
     ]
     knots = spread[ends].ravel(), unrounded[ends].ravel(), values.repeat(2)
     bounds, widest = [heap for heap in heaps if heap.extreme], step[count > 1].max()
@@ -83,7 +88,8 @@ def _widths(values: Array, p: Array, excess: Array) -> tuple[Array, Array, Array
         under = np.where(top - p > share, values - padded[down], np.inf)
         return np.nan_to_num(np.minimum(padded[up] - values, under), posinf=0)
 
-    # A stray value ends no step, and an empty stretch beside a heap is not one.
+    # A step ends at a value with a fiftieth as many rows, and not at a stray. The empty
+    # stretch beside a heap is no step, so a heap's shrinks with its usual share.
     step = reach(np.minimum(p, 1 - p) / 50) * np.minimum(3 * usual / p, 1)
     near = np.minimum(excess, np.minimum(top - p, 1 - top) / 2).clip(1e-12)
     passed = np.r_[0, usual.cumsum() / usual.sum()].repeat(2)[1:-1]

@@ -84,12 +84,18 @@ class PenalisedFit:
         """X′WX, for the working weights."""
         return self.X.plain_gram if self.squares else self.X.gram(self.weight)
 
-    def hessian(self) -> Array:
-        """X′WX, for each row's own curvature. Only a quantile's differs from G."""
+    def hessian(self, steadied: bool = False) -> Array:
+        """X′WX, for each row's own curvature. Only a quantile's differs from G.
+
+        A few rows may all have none. If ``steadied``, each row's is moved towards the
+        expected curvature by its leverage.
+        """
         if not isinstance(self.family, Quantile):
             return self.G
-        curvature = self.family.curvature(self.rows.y, self.eta)
-        return self.X.gram(self.rows.weighted(curvature))
+        own = self.rows.weighted(self.family.curvature(self.rows.y, self.eta))
+        return self.X.gram(
+            own + (self.weight - own) * self.leverage if steadied else own
+        )
 
     def step(self) -> float:
         """Solve that problem and move there. Return the step's length, in variances."""

@@ -81,6 +81,7 @@ class Ties:
         return np.interp(z, knots, self.y) + (z - np.clip(z, knots[0], knots[-1]))
 
     def _bounded(self, y: Array) -> Array:
+        """The values, cut off at any floor or ceiling."""
         for heap in self.bounds:
             y = (np.maximum if heap.side < 0 else np.minimum)(y, heap.value)
         return y

@@ -129,3 +129,71 @@ def test_a_heap_leaves_a_quantile_beside_it_alone():
         return npt.additive("y ~ x", {"x": x, "y": y}, quantile=0.9).params["x"]
 
     assert npt.monte_carlo(slope, 10, rng=0).mean() == pytest.approx(10, abs=0.5)
+
+
+def test_an_average_slope_across_one_step_is_the_step_over_the_range():
+    rng = np.random.default_rng(0)
+    x = rng.uniform(0, 4, 20_000)
+    model = npt.additive(
+        "y ~ x", {"x": x, "y": rng.normal(3 + x / 4).round()}, quantile=0.5
+    )
+    assert_array_equal(model.predict({"x": [0, 4]}), [3, 4])
+    assert model.marginal_effects().effect["x"] == pytest.approx(1 / 4, rel=0.03)
+
+
+@pytest.mark.parametrize("shape", ["convex", "concave"])
+def test_a_shaped_curve_finds_a_heap_in_the_middle(shape):
+    rng = np.random.default_rng(0)
+    x = rng.random(3000)
+    y = (rng.random(3000) < 0.3) * rng.normal(1 + 3 * x, 2)
+    band = npt.confidence_band(npt.smoothing_spline(x, y, quantile=0.5, shape=shape))
+    assert np.all((band.lower <= 0) & (band.upper >= 0))
+    assert np.sum((y > 0) & (y < band.estimate.fitted.max())) < 3000**0.5
+    assert np.sum((y < 0) & (y > band.estimate.fitted.min())) < 3000**0.5
+
+
+@pytest.mark.filterwarnings("ignore:The 0.5 quantile")
+def test_a_small_group_that_is_fitted_on_a_heap_may_not_be_on_it():
+    def covered(rng):
+        rare = np.arange(600) < 15
+        hours = rng.normal(40 - 8 * rare, 8).round()
+        y = np.where(rng.random(600) < 0.6 - 0.25 * rare, 40, hours)
+        model = npt.additive("y ~ g", {"g": rare, "y": y}, quantile=0.5)
+        lower, upper = model.marginal_effects().loc["g[True]", ["lower", "upper"]]
+        return lower <= np.round(stats.norm.ppf(0.5 / 0.65, 32, 8)) - 40 <= upper
+
+    assert npt.monte_carlo(covered, 60, rng=0).mean() > 0.85
+
+
+@pytest.mark.filterwarnings("ignore:The 0.5 quantile")
+def test_groups_on_one_heap_do_not_differ():
+    rng = np.random.default_rng(0)
+    g = np.arange(4000) % 2
+    y = np.where(rng.random(4000) < 0.5, 40, rng.normal(35 + 10 * g, 8))
+    assert npt.additive("y ~ g", {"g": g, "y": y}, quantile=0.5).pvalues["g"] > 0.05
+
+
+@pytest.mark.filterwarnings("ignore:The 0.5 quantile")
+@pytest.mark.parametrize("zeros", [0, 0.45])
+def test_a_rare_level_is_tested_at_its_size_and_has_power(zeros):
+    def rejects(rng):
+        rare = np.arange(600) < 10
+        y = rng.lognormal(size=600) * (rng.random(600) > zeros)
+        fits = (
+            npt.additive("y ~ g", {"g": rare, "y": v}, quantile=0.5)
+            for v in (y, y + 8 * rare)
+        )
+        return [fit.pvalues.iloc[1] < 0.05 for fit in fits]
+
+    size, power = npt.monte_carlo(rejects, 80, rng=0).mean(axis=0)
+    assert size <= 0.08 and power > 0.8
+
+
+def test_a_rare_level_has_the_error_of_its_order_statistics():
+    side, rng = (
+        np.array([0.001, 0.002, 0.003, 2, 2.001, 2.5, 3, 3.5]),
+        np.random.default_rng(0),
+    )
+    y = np.r_[side, -side, rng.normal(size=20_000)]
+    se = npt.additive("y ~ g", {"g": np.arange(len(y)) < 16, "y": y}, quantile=0.5).bse
+    assert se.iloc[1] == pytest.approx(2 / 2, rel=0.02)  # Two sd of a count are 4 rows.
