@@ -15,6 +15,7 @@ from ..regression.smoothness import penalised_fit
 from .additive_model import AdditiveModel
 from .formula import Design, read_formula
 from .parts import split_terms
+from .resting import resting_if_better
 
 
 def additive(
@@ -52,9 +53,10 @@ def additive(
     family, quantile
         As in `smoothing_spline`. Fitted values are on the response's scale, and
         components on the link's. A quantile takes a floor or a ceiling as censoring, so
-        its coefficients and components are the effects where it is clear of them. For
-        counts or ratings they are effects on the quantile interpolated between steps,
-        and ``marginal_effects`` gives those on the recorded one.
+        its coefficients and components are the effects where it is clear of them. So
+        too with a count's zero and the ends of a rating scale, but there they are
+        effects on the quantile interpolated between steps. ``marginal_effects`` gives
+        those on the recorded one.
     weights, cluster
         Sampling weights, and labels of rows that share noise; or their columns' names.
     cov_type
@@ -87,11 +89,9 @@ def additive(
                 raise ValueError(f"{name} needs cov_type='robust', not 'nonrobust'.")
     design = read_formula(formula, data, weights, cluster, events=family == "binomial")
     model = fit_additive(design, loss, cov_type)
-    eta = model._fit.eta
-    low, high = model._fit.family.mean(np.array([eta.min(), eta.max()]))
-    if model._fit.family.ties and low == high and np.ptp(eta):
+    if model._fit.family.ties and np.ptp(model._fit.eta) and not np.ptp(model.fitted):
         warnings.warn(
-            f"The {quantile:g} quantile of {design.response} is {low:g} at "
+            f"The {quantile:g} quantile of {design.response} is {model.fitted[0]:g} at "
             "every row, so the coefficients and tests tell only of the chance of that "
             "value. Try another quantile, or fit the chance with family='binomial'.",
             stacklevel=2,
@@ -106,8 +106,17 @@ def fit_additive(design: Design, family: Family, cov_type: str) -> AdditiveModel
     term. C is diagonal: 0 for the former, and λⱼρⱼₖ for the latter.
     """
     family.check(design.y, design.response)
-    if isinstance(family, Quantile):  # Terms need not add up where Y was not seen.
-        family = replace(family, censored=True)
+    if not isinstance(family, Quantile):
+        return _solved(design, family, cov_type)
+    # Terms need not add up where Y was not seen.
+    model = _solved(design, replace(family, censored=True, narrow=True), cov_type)
+    if (ties := model._fit.family.ties) and ties.cramped:
+        wide = _solved(design, replace(family, censored=True, narrow=False), cov_type)
+        return resting_if_better(model, wide, family.tau)
+    return model
+
+
+def _solved(design: Design, family: Family, cov_type: str) -> AdditiveModel:
     lines, smooths, parts = split_terms(design)
     labels = ["Intercept", *(label for part in parts.values() for label in part.labels)]
     try:

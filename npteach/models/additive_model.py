@@ -200,10 +200,13 @@ class AdditiveModel(CoefficientModel):
     def _effect_limits(self, pairs: list[Contrast], se: Array, c: Array) -> Array:
         if not (ties := self._fit.family.ties):
             return super()._effect_limits(pairs, se, c)
-        found, errors = [], c * self._delta_method(pairs, np.ones_like)[1]
-        for (*ends, share, across), half, error in zip(pairs, c * se, errors):
-            a, b = map(self._eta, ends)
-            if across is None:
+        found = []
+        for (before, after, share, across), half, t in zip(pairs, c * se, c):
+            a, b = self._eta(before), self._eta(after)
+            if across is None:  # The error of η matters where an end is free to move.
+                w = share * np.maximum(ties.clear(a), ties.clear(b))
+                pair = Contrast(before, after, w / w.sum())
+                error = t * self._delta_method([pair], np.ones_like)[1].item()
                 found.append(level_effect(ties, a, b, share, half, error))
             else:
                 found.append(slope_effect(ties, a, b - a, share, half, across))

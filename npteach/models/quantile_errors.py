@@ -4,7 +4,7 @@ import numpy as np
 
 from ..core.inputs import Array
 from ..regression.families import Quantile
-from ..regression.penalised import PenalisedFit
+from ..regression.penalised import PenalisedFit, inverse
 from .sandwich import level_variance
 
 
@@ -22,12 +22,14 @@ def for_quantile(fit: PenalisedFit, loss: Quantile, cov: Array) -> Array:
 def heap_bias(fit: PenalisedFit) -> Array:
     """How far the spreading of heaps has moved each linear coefficient from Y's scale.
 
-    It is the regression of T(η) − η on X, with T's steps of rounding left out.
+    It is the regression of T(η) − η on X, with T's steps of rounding left out. Rows
+    at a floor or a ceiling settle only what the others leave open.
     """
     bias, own = np.zeros(fit.X.size), _linear(fit)
     if ties := fit.family.ties:
-        moved = ties.trend(fit.eta) - fit.eta
-        bias[own] = fit.V[own] @ fit.X.total(fit.weight * moved)
+        w = fit.weight * ties.clear(fit.eta)
+        V = inverse(fit.X.gram(w) + np.diag(fit.cost))
+        bias[own] = V[own] @ fit.X.total(w * (ties.trend(fit.eta) - fit.eta))
     return bias
 
 

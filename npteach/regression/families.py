@@ -129,12 +129,14 @@ class Quantile(Family):
 
     Tied responses are jittered, and the way back, ``ties``, acts as a link. If they are
     taken as ``censored``, rows whose η is beyond a floor or a ceiling have little
-    ``say``, as in Powell's (1986) estimator.
+    ``say``, as in Powell's (1986) estimator. Heaps that are ``narrow`` leave η on the
+    scale of Y.
     """
 
     name = "quantile"
     tau: float
     censored: bool = False
+    narrow: bool = False
     b: Any = 1.0
     tilt: float = 0.0
     near: Any = 0.25  # b times the residuals' density at 0.
@@ -154,7 +156,7 @@ class Quantile(Family):
         """That of the longer side of an interval, so that any step within it counts."""
         if not self.ties:
             return super().stretch(eta, se)
-        mu, half = self.mean(eta), np.outer([2, 3], se)
+        mu, half = self.mean(eta), np.outer([1.96, 3], se)
         low, high = self.limits(eta - half, eta + half)
         return np.max(np.maximum(high - mu, mu - low) / half, axis=0)
 

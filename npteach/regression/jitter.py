@@ -15,7 +15,7 @@ GOLDEN = (5**0.5 - 1) / 2  # The fractional parts of its multiples spread most e
 
 
 def jittered(
-    rows: Rows, lines: Array, tau: float, additive: bool, bent: bool
+    rows: Rows, lines: Array, tau: float, narrow: bool, bent: bool
 ) -> tuple[Rows, Ties | None]:
     """The rows with Z as their response, and the way back if any were tied.
 
@@ -25,9 +25,9 @@ def jittered(
     However ill the widths suit the data, T(Z) is Y: they only decide how smooth the
     quantile of Z is.
 
-    Terms that are ``additive``, and a curve that is ``bent`` to be convex or concave,
-    need Z on the scale of Y. A heap then takes the room of only √n of its neighbours,
-    which moves them by about a standard error.
+    Coefficients, and a curve that is ``bent`` to be convex or concave, need Z on the
+    scale of Y. A heap is then ``narrow``: it takes the room of only √n of its
+    neighbours, which moves them by about a standard error.
     """
     size = np.quantile(np.abs(rows.y), 0.75)
     label = distinct(rows.y + size)[1]  # So that 1e-17 is a zero too.
@@ -47,7 +47,7 @@ def jittered(
     outward = np.clip(2 - 2 * beyond / excess.clip(1e-300), 0, 1)
     outward *= not bent or beyond == 0
     step, room, apart = _widths(values, p, excess)
-    among = room * np.minimum(excess, n**-0.5 if additive or bent else 1)
+    among = room * np.minimum(excess, n**-0.5 if narrow or bent else 1)
     extra = outward * apart + (1 - outward) * among
     centre = values + outward * apart / 2 * np.sign(below - above)
 
@@ -61,15 +61,18 @@ def jittered(
     z[np.argsort(label + u)] = spread
     ends = np.c_[np.r_[0, last[:-1]], last - 1]
 
+    # A common extreme is a floor or a ceiling, heaped or not, as is a count's zero.
+    firm = np.where(beyond == 0, 1, heaped * outward)
     heaps = [
-        Heap(values[k], side, heaped[k] * outward[k], spread[ends[k]], beyond[k] == 0)
+        Heap(values[k], side, firm[k], spread[ends[k]], beyond[k] == 0)
         for k in np.flatnonzero((outward > 0) & (count**2 > n))
         for side, share in [(-1, below[k]), (1, above[k])]
         if share == beyond[k]
     ]
     knots = spread[ends].ravel(), unrounded[ends].ravel(), values.repeat(2)
     bounds, widest = [heap for heap in heaps if heap.extreme], step[count > 1].max()
-    return rows.with_response(z), Ties(*knots, heaps, bounds, widest, bent)
+    cramped = not bent and bool(np.any((among < room * excess) & (outward < 1)))
+    return rows.with_response(z), Ties(*knots, heaps, bounds, widest, bent, cramped)
 
 
 def _widths(values: Array, p: Array, excess: Array) -> tuple[Array, Array, Array]:

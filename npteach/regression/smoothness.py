@@ -8,7 +8,7 @@ from scipy import linalg
 from ..core.inputs import ROUNDING, Array
 from ..core.rows import Rows
 from ..core.threads import one_thread
-from .corner import first_loss, suit_loss
+from .corner import censors, first_loss, suit_loss
 from .families import Family, Quantile
 from .jitter import jittered
 from .matrix import Block, Matrix
@@ -38,7 +38,7 @@ def penalised_fit(
         return tuned(PenalisedFit(X, smooths, rows, pilot.family, theta), adapt=False)
     if isinstance(family, Quantile):
         bent = any({"convex", "concave"} & set(s.shape) for s in smooths)
-        rows, ties = jittered(rows, lines, family.tau, family.censored, bent)
+        rows, ties = jittered(rows, lines, family.tau, family.narrow, bent)
         family = first_loss(replace(family, ties=ties), rows)
     return tuned(PenalisedFit(X, smooths, rows, family))
 
@@ -51,11 +51,12 @@ def tuned(fit: PenalisedFit, refine: bool = True, adapt: bool = True) -> Penalis
     rows, effects, length = fit.rows, np.full(len(fit.smooths), np.inf), np.inf
     room = rows.count - fit.X.spans[0].stop
     adapt = adapt and isinstance(fit.family, Quantile)
-    unsuited = 5 * adapt  # Rounds in which its loss adapts.
+    # Rounds in which its loss adapts. Two more find the bends before any censoring.
+    unsuited = (5 + 2 * censors(fit.family)) * adapt
     for count in range(40):
         before = fit.df.copy()
         if count and unsuited:
-            suit_loss(fit, rows)
+            suit_loss(fit, rows, censor=unsuited <= 5)
             effects[:], unsuited = np.inf, unsuited - 1
         if chosen and count:  # A fit that is too smooth overstates a design effect.
             sigma2, latest = noise(fit)

@@ -16,7 +16,7 @@ class Heap(NamedTuple):
 
     value: float
     side: int  # −1 for a floor, and 1 for a ceiling.
-    excess: float  # The share of its rows that its neighbours do not account for.
+    firm: float  # From 0 to 1, how far the rows that are fitted on it are censored.
     ends: Array  # Its least and greatest Z.
     extreme: bool  # Whether no row at all lies beyond it.
 
@@ -37,6 +37,8 @@ class Ties:
         The widest rounding step of a tie; and √3 typical standard errors of the fit.
     bent
         Whether the curve is convex or concave, and so is flat only at a bound.
+    cramped
+        Whether a heap was denied the room for a quantile to rest on it.
     """
 
     z: Array
@@ -46,6 +48,7 @@ class Ties:
     bounds: list[Heap]
     step: float
     bent: bool
+    cramped: bool
     h: float = 1.0
 
     def recorded(self, z: Array) -> Array:
@@ -76,6 +79,10 @@ class Ties:
         (low, before), (high, after) = self._integral(z - h), self._integral(z + h)
         return self._bounded(np.clip(z + (after - before) / (2 * h), low, high))
 
+    def clear(self, z: Array) -> Array:
+        """A weight of 1, or next to none where the trend is at a floor or a ceiling."""
+        return np.where(np.isin(self.trend(z), [b.value for b in self.bounds]), 1e-3, 1)
+
     def _through(self, knots: Array, z: Array) -> Array:
         """The broken line through the knots, which goes on beyond them at slope 1."""
         return np.interp(z, knots, self.y) + (z - np.clip(z, knots[0], knots[-1]))
@@ -101,14 +108,19 @@ class Ties:
     def censoring(self, z: Array, eta: Array, tau: float) -> tuple[Ties, Array]:
         """Bound a fit at each outer heap, unless the rows that it puts beyond it agree.
 
-        Also return each row's ``excess`` if its fit is at a bound, or else 0.
+        Also return each row's say. Powell gives none to a row that is fitted at a
+        bound, so a fit that starts there could never leave. We let it fall with the
+        row's rank, so that the √n or so that are nearest to leaving always count.
         """
-        bounds, excess = [], np.zeros(len(z))
+        bounds, say = [], np.ones(len(z))
         for heap in self.heaps:
             side, p = heap.side, tau if heap.side < 0 else 1 - tau
             far = np.max(side * heap.ends)
             beyond = side * z[side * eta > far] > far
             if np.sum(beyond - p) <= 2 * np.sqrt(len(beyond) * p * (1 - p)):
                 bounds.append(heap)
-                excess[side * eta > side * heap.value] = heap.excess
-        return replace(self, bounds=bounds), excess
+                on = side * eta > np.min(side * heap.ends)
+                rank = np.searchsorted(np.sort(side * eta), side * eta[on])
+                taper = 1 / (1 + rank / np.sqrt(len(z)))
+                say[on] = np.maximum(1 - heap.firm, taper) ** 2
+        return replace(self, bounds=bounds), say

@@ -168,6 +168,39 @@ def test_a_band_covers_between_a_floor_and_a_ceiling():
     assert npt.monte_carlo(covered, 15, rng=0).mean() > 0.8
 
 
+def test_a_line_leaves_a_floor_that_holds_its_quantile_at_most_rows():
+    def slope(rng):
+        x = rng.random(2000)
+        data = {"x": x, "y": rng.normal(8 * x - 7).clip(0)}
+        model = npt.additive("y ~ x", data, quantile=0.5)
+        return model.params["x"], model.bse["x"]
+
+    slopes, se = npt.monte_carlo(slope, 30, rng=0).T
+    assert np.mean(abs(slopes - 8) < 2 * se) > 0.85
+    assert se.mean() < 1.5 * slopes.std() and slopes.std() < 2
+
+
+def test_the_top_of_a_rating_scale_is_a_ceiling():
+    def coefficients(rng):
+        x, d = rng.random((2, 2000))
+        y = rng.normal(2.8 + 3 * x + d).round().clip(1, 5)
+        return npt.additive("y ~ x + d", {"x": x, "d": d, "y": y}, quantile=0.5).params
+
+    assert_allclose(npt.monte_carlo(coefficients, 20, rng=0).mean(0), [2.8, 3, 1], 0.08)
+
+
+@pytest.mark.parametrize("recorded", [np.asarray, np.round])
+def test_a_smooth_term_finds_a_bump_in_a_floor(recorded):
+    def at_the_bump(rng):
+        x = rng.random(2000)
+        mean = 4 * np.exp(-(((x - 0.2) / 0.06) ** 2)) + 10 * (x - 0.55).clip(0) - 2
+        data = {"x": x, "y": recorded(rng.normal(mean)).clip(0)}
+        return npt.additive("y ~ s(x)", data, quantile=0.5).predict({"x": [0.2, 0.45]})
+
+    found = npt.monte_carlo(at_the_bump, 6, rng=0)
+    assert np.all(abs(found - [2, 0]) < 1)  # The noise's sd.
+
+
 def test_a_ceiling_is_a_floor_upside_down():
     rng = np.random.default_rng(0)
     x = rng.random(300)

@@ -112,6 +112,27 @@ def test_heaps_in_the_middle_leave_the_coefficients_of_exact_regression(heaped, 
     assert np.all(abs(model.params - exact) < 2 * model.bse)
 
 
+def test_predictions_rest_on_a_heap_and_coefficients_do_not():
+    rng = np.random.default_rng(0)
+    x, d = rng.random(5000), rng.random(5000) < 0.5
+
+    def frozen(z):
+        return z - z.clip(-1, 0.7)
+
+    data = pd.DataFrame({"x": x, "d": d, "y": frozen(rng.normal(4 * x + d - 2, 1.5))})
+    model = npt.additive("y ~ x + d", data, quantile=0.5)
+    exact = smf.quantreg("y ~ x + d", data).fit(0.5).params
+    assert np.all(
+        abs(model.params.to_numpy() - exact.iloc[[0, 2, 1]]) < model.bse.values
+    )
+    error = abs(model.fitted - frozen(4 * x + d - 2))
+    assert np.mean(error <= 1.96 * model.standard_error(data)) > 0.85
+    assert error.mean() < 0.1 and model.predict({"x": 0.45, "d": False}) == 0
+    effect = model.marginal_effects().loc["x"]
+    assert effect.lower < 4 * np.mean(frozen(4 * x + d - 2) != 0) < effect.upper
+    assert_allclose(model.refit(data).fitted, model.fitted)
+
+
 def test_a_heap_between_two_groups_does_not_push_them_apart():
     rng = np.random.default_rng(0)
     g = np.arange(2000) % 2
