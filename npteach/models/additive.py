@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import warnings
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,7 @@ from ..regression.smoothness import penalised_fit
 from .additive_model import AdditiveModel
 from .formula import Design, read_formula
 from .parts import split_terms
-from .resting import resting_if_better
+from .tied import quantile_model
 
 
 def additive(
@@ -53,10 +52,9 @@ def additive(
     family, quantile
         As in `smoothing_spline`. Fitted values are on the response's scale, and
         components on the link's. A quantile takes a floor or a ceiling as censoring, so
-        its coefficients and components are the effects where it is clear of them. So
-        too with a count's zero and the ends of a rating scale, but there they are
-        effects on the quantile interpolated between steps. ``marginal_effects`` gives
-        those on the recorded one.
+        its coefficients and components are the effects where it is clear of them. For
+        counts or ratings they are effects on the quantile interpolated between steps,
+        and ``marginal_effects`` gives those on the recorded one.
     weights, cluster
         Sampling weights, and labels of rows that share noise; or their columns' names.
     cov_type
@@ -106,14 +104,9 @@ def fit_additive(design: Design, family: Family, cov_type: str) -> AdditiveModel
     term. C is diagonal: 0 for the former, and λⱼρⱼₖ for the latter.
     """
     family.check(design.y, design.response)
-    if not isinstance(family, Quantile):
-        return _solved(design, family, cov_type)
-    # Terms need not add up where Y was not seen.
-    model = _solved(design, replace(family, censored=True, narrow=True), cov_type)
-    if (ties := model._fit.family.ties) and ties.cramped:
-        wide = _solved(design, replace(family, censored=True, narrow=False), cov_type)
-        return resting_if_better(model, wide, family.tau)
-    return model
+    if isinstance(family, Quantile):
+        return quantile_model(lambda loss: _solved(design, loss, cov_type), family.tau)
+    return _solved(design, family, cov_type)
 
 
 def _solved(design: Design, family: Family, cov_type: str) -> AdditiveModel:

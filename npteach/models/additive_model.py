@@ -238,7 +238,11 @@ class AdditiveModel(CoefficientModel):
 
     @property
     def components(self) -> pd.DataFrame:
-        """f̂ⱼ(Xᵢⱼ), a centred column for each term. With α̂ they add up to the fit."""
+        """f̂ⱼ(Xᵢⱼ), a centred column for each term.
+
+        With α̂ they add up to the fit: on the link's scale, or for a quantile with ties
+        on that of the jittered response.
+        """
         return pd.DataFrame(self._at_data, self.design.data.index)
 
     def component(
@@ -303,7 +307,9 @@ class AdditiveModel(CoefficientModel):
                 on_ties = fit.rows.mean(np.isin(self.fitted, ties.y))
                 facts |= {"share at or below": fit.rows.mean(self.residuals <= 0)}
                 facts |= {"share fitted on a tie": on_ties}
-                facts |= {"coefficients and tests": "of the jittered response"}
+                facts |= {
+                    "deviance, coefficients and tests": "of the jittered response"
+                }
         else:
             facts |= {"dispersion": self.dispersion, "R²": self.r_squared}
             facts |= {"AIC": self.aic}

@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from ..core.inputs import Array
 from ..core.rows import Rows
-from .families import Family, Quantile
+from .families import Quantile
 from .penalised import PenalisedFit, inverse
 
 
@@ -17,13 +17,7 @@ def first_loss(loss: Quantile, rows: Rows) -> Quantile:
     return _rounded(loss, rows, rows.y, _spread(rows.y), 0.0, 0, np.ones(len(rows)))[0]
 
 
-def censors(loss: Family) -> bool:
-    """Whether it is a quantile's loss, with a floor or a ceiling to censor rows at."""
-    censored = isinstance(loss, Quantile) and loss.censored
-    return bool(censored and loss.ties and loss.ties.heaps)
-
-
-def suit_loss(fit: PenalisedFit, rows: Rows, censor: bool) -> None:
+def suit_loss(fit: PenalisedFit, rows: Rows) -> None:
     """Suit the check loss to the residuals, whose size is smoothed as y is.
 
     The farthest few are winsorised while λ is chosen. The loss feels that only where
@@ -48,12 +42,7 @@ def suit_loss(fit: PenalisedFit, rows: Rows, censor: bool) -> None:
     scale = np.maximum(scale, _spread(rows.y) / 300)
     pull = (size - rows.mean(np.sign(e - middle)) * (inner - middle)) / scale
     df = X.spans[0].stop + fit.df.sum()
-    say = np.ones(len(e))
-    if censor and loss.ties and censors(loss):
-        ties, say = loss.ties.censoring(rows.y, fit.eta, loss.tau)
-        if fit.smooths:  # A curve needs those rows, to tell it where not to rise.
-            say = np.maximum(say, df / (df + np.sum(say == 1)))
-        loss = replace(loss, ties=ties)
+    say = np.broadcast_to(loss.say, len(e))
     loss, own = _rounded(loss, rows, e, scale, pull - rows.mean(pull), df, say)
     # Where the noise changes shape, as beside a heap, the scale misjudges its density.
     # We smooth the error, and shrink it by as much as is chance (James and Stein).

@@ -8,7 +8,7 @@ Santos Silva, 2005). `ties.Ties` is that way back.
 import numpy as np
 
 from ..core.inputs import Array
-from ..core.rows import Rows, distinct, without_heaps
+from ..core.rows import SMALL, Rows, distinct, without_heaps
 from .ties import Heap, Ties
 
 GOLDEN = (5**0.5 - 1) / 2  # The fractional parts of its multiples spread most evenly.
@@ -61,15 +61,17 @@ def jittered(
     z[np.argsort(label + u)] = spread
     ends = np.c_[np.r_[0, last[:-1]], last - 1]
 
-    # A common extreme is a floor or a ceiling, heaped or not, as is a count's zero.
-    firm = np.where(beyond == 0, 1, heaped * outward)
     heaps = [
-        Heap(values[k], side, firm[k], spread[ends[k]], beyond[k] == 0)
+        Heap(values[k], side, heaped[k] * outward[k], spread[ends[k]], beyond[k] == 0)
         for k in np.flatnonzero((outward > 0) & (count**2 > n))
         for side, share in [(-1, below[k]), (1, above[k])]
         if share == beyond[k]
     ]
-    knots = spread[ends].ravel(), unrounded[ends].ravel(), values.repeat(2)
+    # T is all but straight between ties, so a few thousand of those values trace it.
+    kept = np.convolve(count > 1, np.ones(3))[1:-1] > 0
+    kept[:: 1 + len(kept) // SMALL] = kept[-1] = True
+    at = ends[kept].ravel()
+    knots = spread[at], unrounded[at], values[kept].repeat(2)
     bounds, widest = [heap for heap in heaps if heap.extreme], step[count > 1].max()
     cramped = not bent and bool(np.any((among < room * excess) & (outward < 1)))
     return rows.with_response(z), Ties(*knots, heaps, bounds, widest, bent, cramped)

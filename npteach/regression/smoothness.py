@@ -8,7 +8,8 @@ from scipy import linalg
 from ..core.inputs import ROUNDING, Array
 from ..core.rows import Rows
 from ..core.threads import one_thread
-from .corner import censors, first_loss, suit_loss
+from .censoring import censor, censors
+from .corner import first_loss, suit_loss
 from .families import Family, Quantile
 from .jitter import jittered
 from .matrix import Block, Matrix
@@ -56,7 +57,9 @@ def tuned(fit: PenalisedFit, refine: bool = True, adapt: bool = True) -> Penalis
     for count in range(40):
         before = fit.df.copy()
         if count and unsuited:
-            suit_loss(fit, rows, censor=unsuited <= 5)
+            if censors(fit.family) and unsuited <= 5:
+                censor(fit, rows.y)
+            suit_loss(fit, rows)
             effects[:], unsuited = np.inf, unsuited - 1
         if chosen and count:  # A fit that is too smooth overstates a design effect.
             sigma2, latest = noise(fit)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ class Heap(NamedTuple):
 
     value: float
     side: int  # −1 for a floor, and 1 for a ceiling.
-    firm: float  # From 0 to 1, how far the rows that are fitted on it are censored.
+    excess: float  # The share of its rows that its neighbours do not account for.
     ends: Array  # Its least and greatest Z.
     extreme: bool  # Whether no row at all lies beyond it.
 
@@ -104,23 +104,3 @@ class Ties:
         gap, middle = self.y - self.z, len(self.z) // 2
         left, right = np.split(np.diff(self.z) * (gap[1:] + gap[:-1]) / 2, [middle])
         return np.r_[-left[::-1].cumsum()[::-1], 0, right.cumsum()]
-
-    def censoring(self, z: Array, eta: Array, tau: float) -> tuple[Ties, Array]:
-        """Bound a fit at each outer heap, unless the rows that it puts beyond it agree.
-
-        Also return each row's say. Powell gives none to a row that is fitted at a
-        bound, so a fit that starts there could never leave. We let it fall with the
-        row's rank, so that the √n or so that are nearest to leaving always count.
-        """
-        bounds, say = [], np.ones(len(z))
-        for heap in self.heaps:
-            side, p = heap.side, tau if heap.side < 0 else 1 - tau
-            far = np.max(side * heap.ends)
-            beyond = side * z[side * eta > far] > far
-            if np.sum(beyond - p) <= 2 * np.sqrt(len(beyond) * p * (1 - p)):
-                bounds.append(heap)
-                on = side * eta > np.min(side * heap.ends)
-                rank = np.searchsorted(np.sort(side * eta), side * eta[on])
-                taper = 1 / (1 + rank / np.sqrt(len(z)))
-                say[on] = np.maximum(1 - heap.firm, taper) ** 2
-        return replace(self, bounds=bounds), say

@@ -181,12 +181,35 @@ def test_a_line_leaves_a_floor_that_holds_its_quantile_at_most_rows():
 
 
 def test_the_top_of_a_rating_scale_is_a_ceiling():
-    def coefficients(rng):
-        x, d = rng.random((2, 2000))
-        y = rng.normal(2.8 + 3 * x + d).round().clip(1, 5)
-        return npt.additive("y ~ x + d", {"x": x, "d": d, "y": y}, quantile=0.5).params
+    def covered(rng):
+        x, d = rng.random(2000), rng.random(2000) < 0.5
+        data = {"x": x, "d": d, "y": rng.normal(2.8 + 3 * x + d).round().clip(1, 5)}
+        model = npt.additive("y ~ x + d", data, quantile=0.5)
+        medians = np.round([2.8 + 3 * x, 3.8 + 3 * x]).clip(1, 5)
+        effect = model.marginal_effects().loc["d[True]"]
+        return effect.lower < np.diff(medians, axis=0).mean() < effect.upper
 
-    assert_allclose(npt.monte_carlo(coefficients, 20, rng=0).mean(0), [2.8, 3, 1], 0.08)
+    assert npt.monte_carlo(covered, 30, rng=0).mean() > 0.8
+
+
+def test_useless_terms_leave_the_power_to_compare_groups_at_the_top_of_a_scale():
+    def rejects(rng):
+        x, z, g = *rng.normal(size=(2, 1000)), rng.random(1000) < 0.5
+        data = {"x": x, "z": z, "g": g, "y": rng.normal(4.1 + 0.7 * g).round()}
+        data["y"] = data["y"].clip(1, 5)
+        return npt.additive("y ~ g + x + z", data, quantile=0.5).pvalues["g"] < 0.05
+
+    assert npt.monte_carlo(rejects, 20, rng=0).all()
+
+
+@pytest.mark.parametrize("recorded", [np.asarray, np.round])
+def test_censoring_does_not_cycle_where_a_line_fits_badly(recorded):
+    rng = np.random.default_rng(0)
+    x = rng.uniform(-2, 2, 3000)
+    y = recorded(rng.normal(1.5 - (x + 0.7) ** 2)).clip(0)
+    model = npt.additive("y ~ x", {"x": x, "y": y}, quantile=0.5)
+    assert model.params["x"] < 0
+    assert abs(model.residuals).mean() < 0.9 * abs(y - np.median(y)).mean()
 
 
 @pytest.mark.parametrize("recorded", [np.asarray, np.round])

@@ -1,0 +1,61 @@
+"""An additive model of a quantile, on two scales for its tied values (chapter 17).
+
+Coefficients need terms that add up on the scale of Y. But such a sum crosses a heap
+without a pause, and runs on past a count's zero or the top of a rating. A second fit
+gives each heap a stretch of its own, and takes each such end as censoring.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+
+from ..core.inputs import Array
+from ..regression.families import Quantile
+from .additive_model import AdditiveModel
+from .effects import Contrast
+from .formula import Columns
+
+
+def quantile_model(solve: Callable[..., AdditiveModel], tau: float) -> AdditiveModel:
+    """The fit on the scale of Y, and the second fit if that could differ."""
+    first = solve(Quantile(tau, censored=True, narrow=True))
+    if not (ties := first._fit.family.ties):
+        return first
+    # The ends whose rows, all together, still had as much say as one other.
+    ends = [b.value for b in ties.bounds if (1 - b.excess) ** 2 * len(first.y) > 1]
+    if not (ties.cramped or np.isin(ties.recorded(first._fit.eta), ends).any()):
+        return first
+    second = solve(Quantile(tau, censored=True))
+    e = np.array([first.residuals, second.residuals])
+    gain = first.design.rows.mean(np.subtract(*e * (tau - (e < 0))))
+    own = {field.name: getattr(first, field.name) for field in fields(first)}
+    return TiedModel(**own, _better=second if gain > 0 else first, _second=second)
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class TiedModel(AdditiveModel):
+    """The first fit's terms, with the predictions of whichever has less check loss."""
+
+    _better: AdditiveModel
+    _second: AdditiveModel
+
+    def _predict(self, columns: Columns) -> Array:
+        return self._better._predict(columns)
+
+    def standard_error(self, frame: Any) -> Array:
+        return self._better.standard_error(frame)
+
+    def _effect_errors(self, pairs: list[Contrast]) -> tuple[Array, Any]:
+        return self._better._effect_errors(pairs)
+
+    def _effect_limits(self, pairs: list[Contrast], se: Array, c: Array) -> Array:
+        """They stretch towards the second fit's effects: the loss can miss a bias."""
+        found = self._better._effect_limits(pairs, se, c)
+        if self._better is not self._second:
+            gap = self._second._effect_limits(pairs, se, c)[0] - found[0]
+            found[1:] += gap.clip(None, 0), gap.clip(0)
+        return found
