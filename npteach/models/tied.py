@@ -25,15 +25,17 @@ def quantile_model(solve: Callable[..., AdditiveModel], tau: float) -> AdditiveM
     first = solve(Quantile(tau, censored=True, narrow=True))
     if not (ties := first._fit.family.ties):
         return first
-    # The ends whose rows, all together, still had as much say as one other.
+    # The ends at which the first fit has left a row a weight of over 1/n.
     ends = [b.value for b in ties.bounds if (1 - b.excess) ** 2 * len(first.y) > 1]
     if not (ties.cramped or np.isin(ties.recorded(first._fit.eta), ends).any()):
         return first
-    second = solve(Quantile(tau, censored=True))
+    second, rows = solve(Quantile(tau, censored=True)), first.design.rows
     e = np.array([first.residuals, second.residuals])
-    gain = first.design.rows.mean(np.subtract(*e * (tau - (e < 0))))
+    gains = np.bincount(rows.units, rows.weighted(np.subtract(*e * (tau - (e < 0)))))
+    better, worse = (second, first) if gains.sum() > 0 else (first, second)
+    rival = worse if abs(gains.sum()) < 2 * np.linalg.norm(gains) else None
     own = {field.name: getattr(first, field.name) for field in fields(first)}
-    return TiedModel(**own, _better=second if gain > 0 else first, _second=second)
+    return TiedModel(**own, _better=better, _rival=rival)
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -41,7 +43,7 @@ class TiedModel(AdditiveModel):
     """The first fit's terms, with the predictions of whichever has less check loss."""
 
     _better: AdditiveModel
-    _second: AdditiveModel
+    _rival: AdditiveModel | None  # The other, unless it loses by two standard errors.
 
     def _predict(self, columns: Columns) -> Array:
         return self._better._predict(columns)
@@ -53,9 +55,9 @@ class TiedModel(AdditiveModel):
         return self._better._effect_errors(pairs)
 
     def _effect_limits(self, pairs: list[Contrast], se: Array, c: Array) -> Array:
-        """They stretch towards the second fit's effects: the loss can miss a bias."""
+        """They are stretched by the distance to the rival's effects."""
         found = self._better._effect_limits(pairs, se, c)
-        if self._better is not self._second:
-            gap = self._second._effect_limits(pairs, se, c)[0] - found[0]
+        if self._rival:
+            gap = self._rival._effect_limits(pairs, se, c)[0] - found[0]
             found[1:] += gap.clip(None, 0), gap.clip(0)
         return found

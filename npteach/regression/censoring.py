@@ -48,8 +48,9 @@ def _say(fit: PenalisedFit, loss: Quantile, bounds: list[Heap]) -> Array:
     """Each row's weight, which is 1 if its fit is clear of the bounds.
 
     Powell gives the rest none. We let them count if few rows are clear, or if theirs is
-    hardly a heap and the fit keeps the scale of Y. A line heeds those that are nearest
-    to leaving, or it might never leave. A curve needs them all, to know where not to.
+    hardly a heap and the fit keeps the scale of Y. A curve needs them all, to know
+    where not to rise. But they hold a line down when they are most of the rows, so
+    there the deepest count least.
     """
     say, df = np.ones(len(fit.eta)), fit.X.spans[0].stop + fit.df.sum()
     depths = [heap.side * fit.eta - np.min(heap.side * heap.ends) for heap in bounds]
@@ -57,7 +58,8 @@ def _say(fit: PenalisedFit, loss: Quantile, bounds: list[Heap]) -> Array:
     for heap, depth in zip(bounds, depths):
         # The quantile of Z sinks no deeper than this into the heap.
         deepest = np.ptp(heap.ends) * (1 - loss.tau if heap.side < 0 else loss.tau)
-        sunk = (depth[depth > 0] - max(depth.min(), 0)) / deepest * (not fit.smooths)
+        sunk = np.minimum((depth[on := depth > 0] - max(depth.min(), 0)) / deepest, 1)
+        fall = 0 if fit.smooths else 4 * on.mean() ** 4
         usual = (1 - heap.excess) * (loss.narrow or not heap.extreme)
-        say[depth > 0] = np.maximum(usual**2, little * np.exp(-4 * sunk.clip(0, 1)))
+        say[on] = np.maximum(usual**2, little * np.exp(-fall * sunk))
     return say

@@ -175,7 +175,7 @@ def test_a_line_leaves_a_floor_that_holds_its_quantile_at_most_rows():
         model = npt.additive("y ~ x", data, quantile=0.5)
         return model.params["x"], model.bse["x"]
 
-    slopes, se = npt.monte_carlo(slope, 30, rng=0).T
+    slopes, se = npt.monte_carlo(slope, 150, rng=0).T
     assert np.mean(abs(slopes - 8) < 2 * se) > 0.85
     assert se.mean() < 1.5 * slopes.std() and slopes.std() < 2
 
