@@ -108,6 +108,25 @@ def shifted(level: float, n: int, rng: Generator) -> Scores:
     }
 
 
+def latent(level: float, record: Callable, n: int, rng: Generator) -> Scores:
+    """The terms add up on a hidden scale, which is then recorded with ties."""
+    (x, z), d, law = rng.random((2, n)), rng.binomial(1, 0.4, n), stats.gumbel_l(0, 0.5)
+    y = record(curve(x) + 0.3 * d + law.rvs(n, random_state=rng))
+    data = {"y": y, "x": x, "z": z, "d": d == 1}
+    fit = npt.additive("y ~ s(x) + s(z) + d", data, quantile=level)
+    q = curve(x) + law.ppf(level)
+    error = np.abs(fit.fitted - record(q + 0.3 * d))
+    average = np.mean(record(q + 0.3) - record(q))
+    return {
+        ("additive", "size"): rejects(fit.summary()[TERMS].p["s(z)"]),
+        ("additive", "power"): rejects(fit.pvalues.iloc[-1]),
+        ("marginal_effects", "interval"): holds_effect(fit, "d[True]", average),
+        ("standard_error", "interval"): covered(
+            0, 1.96 * fit.standard_error(data) + 1e-9, error
+        ),
+    }
+
+
 SPLINES = {
     "0.9 of claims over a deductible": (0.9, claims),
     "0.3 of marks from 0 to 100": (0.3, marks),
@@ -131,6 +150,15 @@ MODELS = {
     "0.9, most at a floor": (0.9, 3.4, 0),
     "0.7, a floor with strays": (0.7, 2.6, 0.06),
 }
+LATENTS = {
+    "0.7 of a seven-point scale": (0.7, lambda v: np.round(2 * v + 1).clip(1, 7)),
+    "median of days off, half of them 0": (0.5, lambda v: np.round(3 * v - 6).clip(0)),
+    "0.4 of price changes, many 0": (0.4, lambda v: v - v.clip(1.7, 2.4)),
+    "0.6 of shifts, heaped at 8 hours": (
+        0.6,
+        lambda v: 8 + np.round(4 * (v - v.clip(2, 2.6))) / 2,
+    ),
+}
 CASES = [
     *(
         Case("ties", k, n, repeats, partial(spline, *v, n))
@@ -152,5 +180,10 @@ CASES = [
         1000,
         300,
         partial(shifted, 0.8, 1000),
+    ),
+    *(
+        Case("ties", f"{k}, in `additive`", n, 200, partial(latent, *v, n))
+        for k, v in LATENTS.items()
+        for n in (400, 3000)
     ),
 ]
