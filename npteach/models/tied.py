@@ -31,7 +31,8 @@ def quantile_model(solve: Callable[..., AdditiveModel], tau: float) -> AdditiveM
         return first
     second, rows = solve(Quantile(tau, censored=True)), first.design.rows
     e = np.array([first.residuals, second.residuals])
-    gains = np.bincount(rows.units, rows.weighted(np.subtract(*e * (tau - (e < 0)))))
+    check = e * (tau - (e < 0))
+    gains = np.bincount(rows.units, rows.weighted(check[0] - check[1]))
     better, worse = (second, first) if gains.sum() > 0 else (first, second)
     rival = worse if abs(gains.sum()) < 2 * np.linalg.norm(gains) else None
     own = {field.name: getattr(first, field.name) for field in fields(first)}

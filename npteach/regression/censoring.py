@@ -31,7 +31,8 @@ def censor(fit: PenalisedFit, z: Array) -> None:
         more = np.maximum(say, _say(fit, loss, bounds))
         if np.sum(more - say) <= np.sqrt(say.sum()):
             break
-        fit.family = replace(loss, say=(say := more))
+        say = more
+        fit.family = replace(loss, say=say)
         fit.move_to(fit.theta, fit.eta)
         fit.settle()
 
@@ -58,7 +59,8 @@ def _say(fit: PenalisedFit, loss: Quantile, bounds: list[Heap]) -> Array:
     for heap, depth in zip(bounds, depths):
         # The quantile of Z sinks no deeper than this into the heap.
         deepest = np.ptp(heap.ends) * (1 - loss.tau if heap.side < 0 else loss.tau)
-        sunk = np.minimum((depth[on := depth > 0] - max(depth.min(), 0)) / deepest, 1)
+        on = depth > 0
+        sunk = np.minimum((depth[on] - max(depth.min(), 0)) / deepest, 1)
         fall = 0 if fit.smooths else 4 * on.mean() ** 4
         usual = (1 - heap.excess) * (loss.narrow or not heap.extreme)
         say[on] = np.maximum(usual**2, little * np.exp(-fall * sunk))
